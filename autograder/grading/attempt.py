@@ -1,0 +1,95 @@
+"""One run of an exercise's checks, and the marks that it earns."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.course.assignment import Check, Exercise
+from autograder.grading.replay import Judge
+from autograder.grading.script import Script
+from autograder.grading.verdict import Miss, Observation, Verdict
+from autograder.sandbox.messages import Raised
+from autograder.sandbox.sandbox import Sandbox
+from autograder.sandbox.watching import Halt
+
+NOT_RUN = Verdict(Miss("This wasn't run, because an earlier check had to be stopped.", None))
+
+
+@dataclass(frozen=True)
+class Attempt:
+    exercise: Exercise
+    verdicts: Mapping[Check, Verdict]
+    stand_ins: tuple[str, ...] = ()
+    """Those that were really called."""
+
+    @property
+    def observations(self) -> list[Observation]:
+        return [call for verdict in self.verdicts.values() for call in verdict.observations]
+
+    @property
+    def halt(self) -> Halt | None:
+        return next((verdict.halt for verdict in self.verdicts.values() if verdict.halt), None)
+
+    @property
+    def misses(self) -> list[Miss]:
+        """Of the checks of values."""
+        return [verdict.miss for verdict in self.verdicts.values() if verdict.miss]
+
+    @property
+    def misshapen(self) -> Miss | None:
+        return next((each.misshapen for each in self.verdicts.values() if each.misshapen), None)
+
+    @property
+    def changed(self) -> Miss | None:
+        return next((each.changed for each in self.verdicts.values() if each.changed), None)
+
+    @property
+    def earns_form_points(self) -> bool:
+        """Junk has the right shape and changes nothing, so form counts only beside right values."""
+        return len(self.misses) < len(self.verdicts)
+
+    @property
+    def is_flawless(self) -> bool:
+        return not (self.misses or self.misshapen or self.changed)
+
+    @property
+    def score(self) -> float:
+        values = sum(check.points for check, verdict in self.verdicts.items() if not verdict.miss)
+        forms = self.earns_form_points * [self.misshapen, self.changed].count(None)
+        return round(values + forms * self.exercise.form_points, 2)
+
+    @property
+    def spoils_the_process(self) -> bool:
+        return bool(self.halt) or any(
+            isinstance(call.actual, Raised) and call.actual.error == "MemoryError"
+            for verdict in self.verdicts.values()
+            if verdict.raised
+            for call in verdict.observations
+        )
+
+    @property
+    def may_be_inherited(self) -> bool:
+        """Whether what another exercise left behind could have caused the failure."""
+        if self.halt:
+            return self.halt.cause not in ("time", "sleep", "stand_in")
+        return any(verdict.raised for verdict in self.verdicts.values())
+
+
+def run_checks(
+    scripts: Sequence[Script],
+    judge: Judge,
+    sandbox: Sandbox,
+    time_limit: float,
+    stand_ins: Mapping[str, Callable[..., Any]],
+) -> dict[Check, Verdict]:
+    verdicts = {script.check: NOT_RUN for script in scripts}
+    try:
+        process = sandbox.process()
+        process.begin(time_limit, stand_ins)
+    except Halt as halt:
+        return verdicts | {scripts[0].check: Verdict(Miss(halt.message, None), halt=halt)}
+    for script in scripts:
+        verdicts[script.check] = judge.verdict(script, process)
+        if verdicts[script.check].halt:
+            break
+    return verdicts

@@ -1,0 +1,105 @@
+"""Draw every check's cases once, so that all students meet the same ones."""
+
+import warnings
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from msgspec import msgpack
+
+from autograder.course.assignment import Assignment, Check
+from autograder.course.checking import show
+from autograder.course.reading import explain_error
+from autograder.errors import Refusal
+from autograder.sandbox.messages import encode
+from autograder.sandbox.values import Codec, Handle, Items, Other, Packed
+
+Cases = Mapping[str, bytes]
+"""For each check's name, its cases, encoded, the simplest first."""
+
+Case = dict[str, Packed]
+
+decode_cases = msgpack.Decoder(list[Case]).decode
+
+
+def record_cases(assignment: Assignment, seed: int | None = None) -> Cases:
+    return {check.name: record_check(assignment, check, seed) for check in assignment.checks}
+
+
+def record_check(assignment: Assignment, check: Check, seed: int | None = None) -> bytes:
+    """A check's cases depend on its name, its strategies and the seed, and on nothing else."""
+    if not hasattr(check.test, "hypothesis"):
+        return encode([{}])
+    seed = assignment.outline.seed if seed is None else seed
+    drawn: dict[bytes, tuple[tuple[float, ...], Case]] = {}
+
+    def note(student: None, solution: None = None, **arguments: Any) -> None:
+        case = {name: Codec().pack(value) for name, value in arguments.items()}
+        if not all(map(_is_plain, case.values())):
+            raise Refusal(
+                f"{check.place}: cases must be plain data (numbers, strings, arrays, lists, "
+                "tuples, dicts) to be replayed. Don't use st.data(); make functions in the check."
+            )
+        drawn[encode(case)] = _difficulty(list(arguments.values())), case
+
+    try:
+        _draw(check, note, zlib.crc32(f"{seed} {check.name}".encode()))
+    except Refusal:
+        raise
+    except Exception as error:
+        raise Refusal(explain_error(error, assignment.folder, check.place)) from None
+    return encode([case for _, case in sorted(drawn.values(), key=lambda pair: pair[0])])
+
+
+def _draw(check: Check, note: Any, seed: int) -> None:
+    import hypothesis
+
+    test: Any = check.test
+    inner, own_settings = test.hypothesis.inner_test, test._hypothesis_internal_use_settings
+    test.hypothesis.inner_test = note
+    test._hypothesis_internal_use_settings = hypothesis.settings(
+        own_settings,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[hypothesis.Phase.explicit, hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    try:
+        with _without_local_constants(), warnings.catch_warnings(action="ignore"):
+            hypothesis.seed(seed)(test)(**dict.fromkeys(check.fixtures))
+    finally:
+        test.hypothesis.inner_test, test._hypothesis_internal_use_settings = inner, own_settings
+
+
+@contextmanager
+def _without_local_constants() -> Iterator[None]:
+    """Hypothesis likes to draw the literals of whatever modules happen to be imported."""
+    from hypothesis.internal.conjecture import providers
+
+    usual, none = providers._get_local_constants, type(providers._local_constants)()
+    providers._get_local_constants = lambda: none
+    providers.CONSTANTS_CACHE.cache.clear()
+    try:
+        yield
+    finally:
+        providers._get_local_constants = usual
+        providers.CONSTANTS_CACHE.cache.clear()
+
+
+def _is_plain(packed: Packed) -> bool:
+    if isinstance(packed, Items):
+        return all(map(_is_plain, packed.items))
+    return not isinstance(packed, Handle | Other)
+
+
+def _difficulty(values: list[Any]) -> tuple[float, ...]:
+    """How hard a case is to work by hand: its size first, and then how long it is to write."""
+    size = sum(map(_size, values))
+    return size > 30, len(show(values)) if size <= 30 else size
+
+
+def _size(value: Any) -> int:
+    return sum(map(_size, value)) if isinstance(value, list | tuple) else int(np.size(value))

@@ -1,0 +1,200 @@
+"""The one grading path. The command line, otter, the audit and a cluster all come through here."""
+
+import traceback
+import warnings
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack, closing
+
+from autograder.course.assignment import Assignment, Exercise
+from autograder.course.declaring import Plot
+from autograder.errors import Refusal
+from autograder.grading import explaining
+from autograder.grading.attempt import Attempt, run_checks
+from autograder.grading.cases import Cases
+from autograder.grading.diagnosis import Diagnoser
+from autograder.grading.pictures import draw
+from autograder.grading.replay import Judge
+from autograder.grading.result import Answer, Diagnosis, ExerciseResult, Failure, Result
+from autograder.grading.script import Script, write_script
+from autograder.grading.stand_ins import StandIns
+from autograder.grading.verdict import CheckFault
+from autograder.intake.submission import Submission
+from autograder.loading.answers import read_answer
+from autograder.loading.listing import Unreadable
+from autograder.loading.work import Work, read_work
+from autograder.sandbox.sandbox import Sandbox
+from autograder.sandbox.watching import Halt
+
+
+class Grader(ExitStack):
+    """Grades one submission after another. Close it, or use it in a `with`."""
+
+    def __init__(self, assignment: Assignment, cases: Cases, *, isolated: bool = True) -> None:
+        super().__init__()
+        self.assignment = assignment
+        with ExitStack() as parts:
+            # The sandbox starts up while the checks are rehearsed.
+            sandbox = Sandbox(assignment.outline.libraries, isolated=isolated)
+            self._sandbox = parts.enter_context(closing(sandbox))
+            self._stand_ins = parts.enter_context(closing(StandIns(assignment, isolated=isolated)))
+            self._diagnoser = parts.enter_context(closing(Diagnoser(assignment, isolated=isolated)))
+            self._judge = Judge(assignment)
+            self._scripts = {
+                check: write_script(assignment, check, cases[check.name])
+                for check in assignment.checks
+            }
+            self.enter_context(parts.pop_all())
+
+    def grade(
+        self, submission: Submission, *, public_only: bool = False, only: Collection[str] = ()
+    ) -> Result:
+        """Whatever the submission holds, there is a result.
+
+        With `public_only`, no hidden case comes near the student's code, so that all of the result
+        may be shown at once. With `only`, just those exercises are graded.
+        """
+        try:
+            if submission.problem:
+                raise Unreadable(submission.problem)
+            work = read_work(submission.files, self.assignment.name, self.assignment.names)
+            self._sandbox.hold(work.program)
+            with warnings.catch_warnings(action="ignore"):
+                exercises = self._grade_exercises(work, public_only, only)
+            return self._result(submission.student, work, exercises)
+        except Unreadable as problem:
+            return unreadable_result(self.assignment, submission.student, str(problem))
+        except Refusal:
+            raise
+        except CheckFault as fault:
+            return error_result(self.assignment, submission.student, f"A check broke: {fault}")
+        except Exception:
+            return error_result(self.assignment, submission.student, traceback.format_exc(-3))
+        finally:
+            self._sandbox.discard()
+
+    def _grade_exercises(
+        self, work: Work, public_only: bool, only: Collection[str]
+    ) -> list[ExerciseResult]:
+        results = []
+        wrong: set[str] = set()
+        hopeless: set[str] = set()  # unwritten or endless: not worth calling again
+        for exercise in self.assignment.exercises:
+            checks = [check for check in exercise.checks if check.public or not public_only]
+            if (only and exercise.name not in only) or not checks:
+                continue
+            if not work.attempts(exercise.name):
+                results.append(_unwritten(exercise, work))
+                hopeless.add(exercise.name)
+                continue
+            scripts = [self._scripts[check] for check in checks]
+            attempt = self._follow_through(exercise, scripts, work, wrong, hopeless)
+            results.append(self._exercise_result(attempt, work))
+            if not attempt.is_flawless:
+                (hopeless if attempt.halt else wrong).add(exercise.name)
+        return results
+
+    def _follow_through(
+        self,
+        exercise: Exercise,
+        scripts: Sequence[Script],
+        work: Work,
+        wrong: set[str],
+        hopeless: set[str],
+    ) -> Attempt:
+        """One mistake costs marks once: try again, with the reference for wrong earlier work."""
+        if not wrong and not hopeless:
+            return self._attempt(exercise, scripts, set())
+        used = work.selection.names_used_by(exercise.name)
+        used.update(*(script.functions for script in scripts))
+        own = self._attempt(exercise, scripts, hopeless & used)
+        if own.is_flawless or not wrong & used:
+            return own
+        helped = self._attempt(exercise, scripts, (wrong | hopeless) & used)
+        return helped if helped.score >= own.score else own
+
+    def _attempt(
+        self, exercise: Exercise, scripts: Sequence[Script], replaced: set[str]
+    ) -> Attempt:
+        was_fresh, limit = self._sandbox.is_fresh, exercise.task.time_limit
+        stand_ins = self._stand_ins.offer(sorted(replaced), limit)
+        verdicts = run_checks(scripts, self._judge, self._sandbox, limit, stand_ins)
+        attempt = Attempt(exercise, verdicts, tuple(sorted(self._stand_ins.called)))
+        retry = attempt.may_be_inherited and not was_fresh
+        if retry or attempt.spoils_the_process:
+            self._sandbox.discard()
+        return self._attempt(exercise, scripts, replaced) if retry else attempt
+
+    def _exercise_result(self, attempt: Attempt, work: Work) -> ExerciseResult:
+        exercise = attempt.exercise
+        diagnosis, failure, behaviour = None, None, ""
+        if not attempt.is_flawless:
+            diagnosis, miss, behaviour = self._diagnoser.diagnose(attempt)
+            failure = explaining.failure_of(miss, self.assignment, work)
+        return ExerciseResult(
+            name=exercise.name,
+            score=attempt.score,
+            max_score=exercise.points,
+            checks=tuple(explaining.check_results(attempt, self.assignment, work)),
+            diagnosis=diagnosis,
+            failure=failure,
+            behaviour=behaviour,
+            stand_ins=attempt.stand_ins,
+            code=explaining.excerpt_of(work, exercise.name),
+            picture=self._picture(attempt),
+        )
+
+    def _picture(self, attempt: Attempt) -> Plot | None:
+        exercise = attempt.exercise
+        if not attempt.misses or attempt.spoils_the_process or not exercise.picture:
+            return None
+        limit = exercise.task.time_limit
+        try:
+            process = self._sandbox.process()
+            process.begin(limit, self._stand_ins.offer(attempt.stand_ins, limit))
+            return draw(exercise, self.assignment, process)
+        except Halt:
+            self._sandbox.discard()
+            return None
+
+    def _result(self, student: str, work: Work, exercises: list[ExerciseResult]) -> Result:
+        questions = self.assignment.outline.questions
+        return Result(
+            student=student,
+            status="flagged" if work.doubts else "graded",
+            score=round(sum(exercise.score for exercise in exercises), 2) + 0.0,
+            max_score=self.assignment.points,
+            exercises=tuple(exercises),
+            message=" ".join(work.doubts),
+            graded_file=work.sources[0].listing.file,
+            skipped=explaining.skipped_in(work, self._sandbox.loading_errors),
+            questions=tuple(Answer(q.name, read_answer(q, work.sources)) for q in questions),
+        )
+
+
+def _unwritten(exercise: Exercise, work: Work) -> ExerciseResult:
+    if broken := work.broken_definition(exercise.name):
+        place = explaining.place_of(work, work.sources[0].listing.file, broken.error_line)
+        where = f" at {place.label}" if place else ""
+        kind, message = "syntax_error", f"Python can't read this function{where}: {broken.error}."
+    elif work.selection.has_stub(exercise.name):
+        place, kind, message = None, "not_started", "This exercise is not started."
+    else:
+        place, kind, message = None, "missing", f"There is no function named `{exercise.name}`."
+    return ExerciseResult(
+        name=exercise.name,
+        score=0.0,
+        max_score=exercise.points,
+        diagnosis=Diagnosis(kind, message),
+        failure=Failure(message, place=place),
+        behaviour=kind,
+        code=explaining.excerpt_of(work, exercise.name),
+    )
+
+
+def unreadable_result(assignment: Assignment, student: str, message: str) -> Result:
+    zeros = tuple(ExerciseResult(each.name, 0.0, each.points) for each in assignment.exercises)
+    return Result(student, "unreadable", 0.0, assignment.points, zeros, message)
+
+
+def error_result(assignment: Assignment, student: str, message: str) -> Result:
+    return Result(student, "error", None, assignment.points, (), message.strip())

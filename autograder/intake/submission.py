@@ -1,0 +1,17 @@
+"""What one student handed in."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+
+class Submission(Struct, frozen=True):
+    student: str
+    """Unique in the class, the same in every download, and safe as a file name."""
+    files: dict[str, bytes]
+    """The modules and notebooks, by relative path with forward slashes."""
+    name: str = ""
+    submitted_at: datetime | None = None
+    """Only where the download states it."""
+    problem: str = ""
+    """Why there is nothing to grade, in words for the student and the staff."""

@@ -1,0 +1,24 @@
+"""Every limit that a submission runs under, except the time for one call, which is its task's."""
+
+MEGABYTE = 2**20
+
+MEMORY = 256 * MEGABYTE
+"""On top of what Python and NumPy take."""
+
+CALLS_WORTH_OF_TIME = 5
+"""All the calls of an exercise together may take this many times the limit for one."""
+
+LOADING_SECONDS = 3.0
+
+FILE_SIZE = 8 * MEGABYTE
+SCRATCH_SIZE = 32 * MEGABYTE
+SCRATCH_FILES = 100
+OPEN_FILES = 32
+
+VALUE_SIZE = MEGABYTE
+VALUE_DEPTH = 16
+MESSAGE_SIZE = 8 * MEGABYTE
+EXERCISE_TRAFFIC = 32 * MEGABYTE
+"""What an exercise may send to its checks, which keep it in memory."""
+
+CALLBACK_DEPTH = 20
