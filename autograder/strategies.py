@@ -37,9 +37,8 @@ def numbers(draw: st.DrawFn, *shape: int, low: float = -4.0, high: float = 4.0) 
     generator = draw(generators)
     if draw(small):
         step = min(1.0, 2.0 ** math.floor(math.log2((high - low) / 3)))
-        values = step * generator.integers(
-            math.ceil(low / step), math.floor(high / step) + 1, shape
-        )
+        first, last = math.ceil(low / step), math.floor(high / step)
+        values = step * generator.integers(first, last + 1, shape)
     else:
         values = generator.uniform(low, high, shape)
     return values if shape else float(values)

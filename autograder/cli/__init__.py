@@ -8,7 +8,19 @@ from autograder.errors import Refusal
 
 app = App(name="autograder", help="Fair, safe and fast grading for machine-learning courses.")
 
-for _command in ("demo", "init", "new", "audit", "build", "grade", "report", "review", "export"):
+_COMMANDS = (
+    "demo",
+    "init",
+    "new",
+    "audit",
+    "build",
+    "grade",
+    "report",
+    "review",
+    "export",
+    "appeal",
+)
+for _command in _COMMANDS:
     app.command(f"autograder.cli.{_command}:{_command}", name=_command)
 
 
@@ -17,3 +29,5 @@ def main() -> None:
         app()
     except Refusal as refusal:
         sys.exit(f"autograder: {refusal}")
+    except OSError as error:
+        sys.exit(f"autograder: {error}. Put that right, and run the same command again.")

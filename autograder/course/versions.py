@@ -69,4 +69,4 @@ def _functions(module: str) -> dict[str, ast.FunctionDef]:
 
 
 def _first_line(node: ast.FunctionDef) -> int:
-    return (node.decorator_list or [node])[0].lineno - 1
+    return min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)]) - 1

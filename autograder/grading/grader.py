@@ -5,6 +5,8 @@ import warnings
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack, closing
 
+from msgspec.structs import replace
+
 from autograder.course.assignment import Assignment, Exercise
 from autograder.course.declaring import Plot
 from autograder.errors import Refusal
@@ -24,6 +26,8 @@ from autograder.loading.listing import Unreadable
 from autograder.loading.work import Work, read_work
 from autograder.sandbox.sandbox import Sandbox
 from autograder.sandbox.watching import Halt
+
+NOTHING_HANDED_IN = "Nothing was handed in."
 
 
 class Grader(ExitStack):
@@ -53,6 +57,11 @@ class Grader(ExitStack):
         With `public_only`, no hidden case comes near the student's code, so that all of the result
         may be shown at once. With `only`, just those exercises are graded.
         """
+        if submission.problem == NOTHING_HANDED_IN:
+            return replace(
+                unreadable_result(self.assignment, submission.student, NOTHING_HANDED_IN),
+                status="missing",
+            )
         try:
             if submission.problem:
                 raise Unreadable(submission.problem)

@@ -14,6 +14,7 @@ Status = Literal[
     "graded",
     "flagged",  # graded, but a person should look: the message says why
     "unreadable",  # nothing could be graded: the message says why
+    "missing",  # on the roster, but handed in nothing
     "error",  # a fault of the grader or of a check; never the student's zero
 ]
 
@@ -76,6 +77,13 @@ class ExerciseResult(Struct, frozen=True):
     code: Excerpt | None = None
     picture: Plot | None = None
     """Its series hold lists of finite floats."""
+
+    @property
+    def group(self) -> str:
+        """Equal for the students who fail this exercise in the same way. Empty with full marks."""
+        if self.diagnosis and self.diagnosis.kind.startswith("mistake:"):
+            return self.diagnosis.kind
+        return self.behaviour
 
 
 class Skipped(Struct, frozen=True):
