@@ -1,0 +1,1 @@
+"""Assignment → how good its checks are."""
