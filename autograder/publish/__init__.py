@@ -1,0 +1,1 @@
+"""Assignment → stub, notebook, handout, otter package."""

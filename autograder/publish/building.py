@@ -1,0 +1,49 @@
+"""Build what an assignment is handed out and graded with."""
+
+from pathlib import Path
+
+from autograder.course.assignment import Assignment
+from autograder.errors import Refusal
+from autograder.files import write_whole
+from autograder.grading.cases import Cases, record_cases
+from autograder.grading.grader import Grader
+from autograder.intake.submission import Submission
+from autograder.publish.archive import inside, zipped
+from autograder.publish.handout import handout_files
+from autograder.publish.refreshing import refresh
+
+
+def build_assignment(assignment: Assignment, out: Path) -> dict[Path, str]:
+    """Returns what was written, and whom each is for. After a refusal, nothing has changed."""
+    name, folder = assignment.name, handout_folder(assignment)
+    if folder and out.resolve().is_relative_to(folder.parent):
+        raise Refusal(f"{out} is for students, and one zip holds the solution. Give another --out.")
+    handout, cases = handout_files(assignment), record_cases(assignment)
+    _require_full_marks(assignment, cases)
+    zips = {
+        out / f"{name}-handout.zip": (zipped(inside(name, handout)), "for students"),
+    }
+    if folder:
+        refresh(folder, handout)
+    for path, (data, _) in zips.items():
+        write_whole(path, data)
+    written = {path: audience for path, (_, audience) in zips.items()}
+    return {folder: "for students"} | written if folder else written
+
+
+def handout_folder(assignment: Assignment) -> Path | None:
+    """An installed package's course has none, and neither has a folder outside any course."""
+    course = assignment.folder.resolve().parent
+    return course.parent / "assignments" / assignment.name if course.name == "reference" else None
+
+
+def _require_full_marks(assignment: Assignment, cases: Cases) -> None:
+    solution = Submission("solution", {f"{assignment.name}.py": assignment.source.encode()})
+    with Grader(assignment, cases, isolated=False) as grader:
+        result = grader.grade(solution)
+    if result.score != assignment.points:
+        reasons = [f"{e.name}: {e.failure.message}" for e in result.exercises if e.failure]
+        raise Refusal(
+            f"The solution of {assignment.name} fails its own checks, so nothing was built. "
+            f"Mend it or the checks.\n" + "\n".join(reasons or [result.message])
+        )
