@@ -15,3 +15,10 @@ class Submission(Struct, frozen=True):
     """Only where the download states it."""
     problem: str = ""
     """Why there is nothing to grade, in words for the student and the staff."""
+    ids: dict[str, str] = {}
+    """What the download knows the student by: `canvas`, `moodle` or `brightspace` (that system's
+    own number), `sid`, `username`, `email`, and the `label` that feedback has to be named after."""
+    late: bool | None = None
+    """Canvas gives no time, but says whether it was late."""
+    doubts: tuple[str, ...] = ()
+    """Reasons for a person to look, such as an archive beside the files that couldn't be read."""

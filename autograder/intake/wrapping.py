@@ -1,0 +1,54 @@
+"""Tells a folder or a zip that wraps a whole class from a class of one student."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from io import BytesIO
+from itertools import islice
+
+from autograder.intake.entries import Entry, Unusable, list_zip
+from autograder.intake.naming import printable, stem
+from autograder.intake.sorting import Sorted, Tops, by_top, is_file, is_nobodys, sort_entries
+from autograder.intake.unpacking import MOST_BYTES, is_zip, unpack
+
+_MOST_WRAPPERS = 6
+
+
+def find_class(entries: list[Entry], assignment: str, zip_stem: str | None) -> Sorted:
+    """Look into each lone folder or zip in turn, and take the first level that holds a class."""
+    tops = by_top(entries)
+    level = outermost = sort_entries(tops)
+    beside: list[str] = []
+    for depth in range(_MOST_WRAPPERS):
+        names = [name for name in tops if not is_nobodys(name, tops[name])]
+        if level.system != "folder" or len(names) != 1 or not (inside := _inside(tops[names[0]])):
+            break
+        tops, beside = inside, beside + level.ignored
+        if any(stem(name).lower() == assignment.lower() and is_file(tops[name]) for name in tops):
+            break
+        level = sort_entries(tops)
+        # People zip a folder of students, but a folder with one folder in it may be as it seems.
+        is_zipped_class = zip_stem is not None and (
+            len(level.attempts) > 1 or (depth == 0 and names[0] == zip_stem)
+        )
+        if level.system != "folder" or is_zipped_class or _do_the_same_work(level):
+            outermost = Sorted(level.system, level.attempts, beside + level.ignored)
+    return Sorted(outermost.system, outermost.attempts, [*map(printable, outermost.ignored)])
+
+
+def _inside(entries: list[Entry]) -> Tops:
+    if not is_file(entries):
+        return by_top(entry.at(*entry.path[1:]) for entry in entries if entry.path[1:])
+    with suppress(Unusable):
+        if is_zip(entries[0]) and entries[0].size <= MOST_BYTES:
+            return by_top(list_zip(BytesIO(entries[0].read())))
+    return {}
+
+
+def _do_the_same_work(level: Sorted) -> bool:
+    """Students define the same functions. The files of one student's project don't."""
+    definers: Counter[bytes] = Counter()
+    for attempts in islice(level.attempts.values(), 10):
+        files = unpack(attempts[""].entries).files
+        definers.update({*re.findall(rb"\bdef (?!main\b|_)(\w+)\(", b"\n".join(files.values()))})
+    return any(count > 1 for count in definers.values())
