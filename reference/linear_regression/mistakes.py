@@ -1,7 +1,7 @@
 """Wrong functions that learners write. Each must lose marks, and each has its own message."""
 
 import numpy as np
-from linear_regression import loss_gradient
+from linear_regression import gradient_descent, lms_update, loss_gradient
 
 from autograder import mistake
 
@@ -11,9 +11,306 @@ def bias_last(X):
     return np.column_stack([X, np.ones(len(X))])
 
 
+@mistake("add_bias", "Your new column holds zeros. What would the first weight add to a score?")
+def column_of_zeros(X):
+    return np.column_stack([np.zeros(len(X)), X])
+
+
+@mistake("add_bias", "You add a row of ones, which is a new example. Each row needs its own 1.")
+def row_of_ones(X):
+    return np.vstack([np.ones(X.shape[1]), X])
+
+
+@mistake("add_bias", "Your ones replace the first feature. They belong in an extra column.")
+def first_feature_overwritten(X):
+    return np.column_stack([np.ones(len(X)), X[:, 1:]])
+
+
+@mistake("add_bias", "You keep only the first feature. `X` may have any number of columns.")
+def first_feature_only(X):
+    return np.column_stack([np.ones(len(X)), X[:, 0]])
+
+
+@mistake(
+    "add_bias",
+    "Your result is one flat list with a single 1 in front. Did you tell NumPy along which axis?",
+)
+def inserted_without_an_axis(X):
+    return np.insert(X, 0, 1)
+
+
+@mistake(
+    "add_bias",
+    "You add nothing when the first column is all ones. Here `X` holds only features, and a "
+    "feature may happen to be 1.",
+)
+def skipped_when_it_looks_done(X):
+    return X if np.all(X[:, 0] == 1) else np.column_stack([np.ones(len(X)), X])
+
+
+@mistake(
+    "predict",
+    "You multiply each input by its weight, but never add up a row. On arrays, `*` works element "
+    "by element.",
+)
+def products_not_added(X, w):
+    return X * w
+
+
+@mistake("predict", "You add all the scores into one number. Each row has a score of its own.")
+def one_total(X, w):
+    return np.sum(X * w)
+
+
+@mistake("predict", "You add the products down each column. A score adds them along one row.")
+def added_down_the_columns(X, w):
+    return np.sum(X * w, axis=0)
+
+
+@mistake("predict", "You count the bias twice. The column of ones in `X` already brings it in.")
+def bias_twice(X, w):
+    return X @ w + w[0]
+
+
+@mistake("predict", "You leave out the bias. The first weight counts like any other.")
+def bias_left_out(X, w):
+    return X[:, 1:] @ w[1:]
+
+
+@mistake("predict", "You use only the first two weights. There may be any number of features.")
+def line_only(X, w):
+    return w[0] + w[1] * X[:, 1]
+
+
 @mistake("train_loss", "You add up the squared errors but never divide by N.")
 def sum_for_mean(X, y, w):
     return np.sum((X @ w - y) ** 2)
+
+
+@mistake("train_loss", "You halve the mean, as some books do. This loss has no factor ½.")
+def halved(X, y, w):
+    return np.mean((X @ w - y) ** 2) / 2
+
+
+@mistake(
+    "train_loss",
+    "You multiply the sum by N/2, which is how Python reads `1/2*n`. Divide by N, with no ½.",
+)
+def times_half_n(X, y, w):
+    return 1 / 2 * len(y) * np.sum((X @ w - y) ** 2)
+
+
+@mistake("train_loss", "You divide by the number of columns. N is the number of rows.")
+def loss_over_columns(X, y, w):
+    return np.sum((X @ w - y) ** 2) / len(w)
+
+
+@mistake(
+    "train_loss",
+    "You square after averaging, so errors of opposite signs cancel. Square each error first.",
+)
+def square_of_the_mean(X, y, w):
+    return np.mean(X @ w - y) ** 2
+
+
+@mistake(
+    "train_loss",
+    "You square after adding up, so errors of opposite signs cancel. Square each error first.",
+)
+def square_of_the_sum(X, y, w):
+    return np.sum(X @ w - y) ** 2 / len(y)
+
+
+@mistake("train_loss", "You average the sizes of the errors. This loss averages their squares.")
+def absolute_errors(X, y, w):
+    return np.mean(np.abs(X @ w - y))
+
+
+@mistake(
+    "train_loss",
+    "You compare every score with every target. A column of shape (N, 1) minus a vector of shape "
+    "(N,) becomes an N × N matrix: print the shape of your errors.",
+)
+def column_minus_vector(X, y, w):
+    return np.mean(((X @ w)[:, None] - y) ** 2)
+
+
+@mistake("fit_univariate", "You return the slope first. The order is [w₀, w₁]: intercept, slope.")
+def slope_first(x, y):
+    return np.polyfit(x, y, 1)
+
+
+@mistake("fit_univariate", "Your line is forced through the origin. It needs an intercept too.")
+def through_the_origin(x, y):
+    return np.array([0, x @ y / (x @ x)])
+
+
+@mistake(
+    "fit_univariate",
+    "Your slope is N/(N − 1) times too steep. `np.cov` divides by N − 1 and `np.var` by N: the "
+    "top and the bottom of the fraction must agree.",
+)
+def covariance_over_variance(x, y):
+    slope = np.cov(x, y)[0, 1] / np.var(x)
+    return np.array([y.mean() - slope * x.mean(), slope])
+
+
+@mistake(
+    "fit_univariate",
+    "Your slope is right, but in the intercept you add its term, which should be subtracted.",
+)
+def slope_added_to_the_intercept(x, y):
+    slope = np.polyfit(x, y, 1)[0]
+    return np.array([y.mean() + slope * x.mean(), slope])
+
+
+@mistake(
+    "fit_univariate",
+    "Your slope is right, but in the intercept Σyᵢ isn't divided by N. Look at your brackets.",
+)
+def intercept_without_brackets(x, y):
+    slope = np.polyfit(x, y, 1)[0]
+    return np.array([y.sum() - slope * x.sum() / len(x), slope])
+
+
+@mistake(
+    "fit_univariate",
+    "The slope's denominator ends in (Σxᵢ)², but you subtract Σxᵢ². Add first, and then square.",
+)
+def squares_for_the_squared_sum(x, y):
+    slope = (len(x) * x @ y - x.sum() * y.sum()) / (len(x) * x @ x - x @ x)
+    return np.array([y.mean() - slope * x.mean(), slope])
+
+
+@mistake(
+    "normal_equation",
+    "You take 1 over each entry of XᵀX, as `** -1` does. That isn't the inverse of the matrix.",
+)
+def reciprocal_for_inverse(X, y):
+    return (X.T @ X) ** -1 @ X.T @ y
+
+
+@mistake("normal_equation", "You multiply Xᵀy by XᵀX. To get w alone, that product must be undone.")
+def never_inverted(X, y):
+    return X.T @ X @ X.T @ y
+
+
+@mistake(
+    "normal_equation",
+    "You solve Xw = y itself, which works only when `X` is square. With more rows than columns, "
+    "no weights need fit exactly.",
+)
+def square_only(X, y):
+    return np.linalg.solve(X, y)
+
+
+@mistake(
+    "normal_equation",
+    "You combine the inverse and Xᵀy element by element, which gives a matrix. That is what `*` "
+    "does; you need a matrix product.",
+)
+def star_for_the_product(X, y):
+    return np.linalg.inv(X.T @ X) * (X.T @ y)
+
+
+@mistake("normal_equation", "You add a second column of ones. `X` already has its bias column.")
+def second_bias_column(X, y):
+    return np.linalg.pinv(np.column_stack([np.ones(len(X)), X])) @ y
+
+
+@mistake("loss_gradient", "You leave out the 2 that comes from differentiating the square.")
+def factor_two_missing(X, y, w):
+    return X.T @ (X @ w - y) / len(y)
+
+
+@mistake("loss_gradient", "This is the gradient of the sum of squares. The loss is their mean.")
+def gradient_of_the_sum(X, y, w):
+    return 2 * X.T @ (X @ w - y)
+
+
+@mistake(
+    "loss_gradient",
+    "Your vector points downhill, and a gradient points uphill. Which way round is your error?",
+)
+def error_reversed(X, y, w):
+    return 2 / len(y) * X.T @ (y - X @ w)
+
+
+@mistake("loss_gradient", "You divide by the number of columns. N is the number of rows.")
+def gradient_over_columns(X, y, w):
+    return 2 / len(w) * X.T @ (X @ w - y)
+
+
+@mistake(
+    "loss_gradient",
+    "You give every weight the bias's slope. By the chain rule, each error is multiplied by that "
+    "weight's own input.",
+)
+def inputs_left_out(X, y, w):
+    return np.full(len(w), 2 * np.mean(X @ w - y))
+
+
+@mistake(
+    "loss_gradient",
+    "You add all the partial derivatives into one number. A gradient has one for each weight.",
+)
+def derivatives_added_up(X, y, w):
+    return 2 / len(y) * np.sum(X.T * (X @ w - y))
+
+
+@mistake("gradient_descent", "You step along the gradient, which leads uphill. Step against it.")
+def ascent(gradient, w0, alpha, steps):
+    for _ in range(steps):
+        w0 = w0 + alpha * gradient(w0)
+    return w0
+
+
+@mistake(
+    "gradient_descent",
+    "You update one weight after another, so later weights see a point that has already moved. "
+    "Take the gradient once a step, and move all the weights with it.",
+)
+def one_weight_at_a_time(gradient, w0, alpha, steps):
+    w = w0.copy()
+    for _ in range(steps):
+        for j in range(len(w)):
+            w[j] -= alpha * gradient(w)[j]
+    return w
+
+
+@mistake(
+    "gradient_descent",
+    "You use the gradient at `w0` for every step. The slope changes as the weights move.",
+)
+def first_gradient_reused(gradient, w0, alpha, steps):
+    return w0 - steps * alpha * gradient(w0)
+
+
+@mistake(
+    "gradient_descent",
+    "You only ever get one step from `w0`. Is the `return` inside the loop, or does each step "
+    "start from `w0` again?",
+)
+def single_step(gradient, w0, alpha, steps):
+    return w0 - alpha * gradient(w0) if steps else w0
+
+
+@mistake("gradient_descent", "You start from zeros. Start from the weights `w0` that you're given.")
+def descent_from_zeros(gradient, w0, alpha, steps):
+    w = np.zeros(len(w0))
+    for _ in range(steps):
+        w = w - alpha * gradient(w)
+    return w
+
+
+@mistake("gradient_descent", "You stop once the steps are tiny. Take exactly `steps` of them.")
+def stops_when_flat(gradient, w0, alpha, steps):
+    for _ in range(steps):
+        slope = gradient(w0)
+        if np.linalg.norm(slope) < 1e-8:
+            break
+        w0 = w0 - alpha * slope
+    return w0
 
 
 @mistake(
@@ -22,3 +319,154 @@ def sum_for_mean(X, y, w):
 )
 def gradient_at_the_start(X, y, w0, alpha, steps):
     return w0 - steps * alpha * loss_gradient(X, y, w0)
+
+
+@mistake(
+    "fit_gradient_descent",
+    "Your steps are half as long as they should be. The gradient of `train_loss` has a factor 2.",
+)
+def half_steps(X, y, w0, alpha, steps):
+    return gradient_descent(lambda w: loss_gradient(X, y, w), w0, alpha / 2, steps)
+
+
+@mistake(
+    "fit_gradient_descent",
+    "You take LMS steps, which add up the rows. `train_loss` is a mean, and its gradient has 2/N.",
+)
+def lms_steps(X, y, w0, alpha, steps):
+    for _ in range(steps):
+        w0 = lms_update(X, y, w0, alpha)
+    return w0
+
+
+@mistake(
+    "fit_gradient_descent",
+    "You update one weight after another, so later weights see errors that have already changed. "
+    "Work out the whole gradient before you move any weight.",
+)
+def fitted_one_weight_at_a_time(X, y, w0, alpha, steps):
+    w = w0.copy()
+    for _ in range(steps):
+        for j in range(len(w)):
+            w[j] -= alpha * loss_gradient(X, y, w)[j]
+    return w
+
+
+@mistake(
+    "fit_gradient_descent",
+    "Each of your steps still holds the gradients of the steps before. Start the sum afresh.",
+)
+def sum_never_reset(X, y, w0, alpha, steps):
+    total = 0
+    for _ in range(steps):
+        total = total + loss_gradient(X, y, w0)
+        w0 = w0 - alpha * total
+    return w0
+
+
+@mistake("fit_gradient_descent", "You start from zeros. Start from the `w0` that you're given.")
+def fitted_from_zeros(X, y, w0, alpha, steps):
+    return gradient_descent(lambda w: loss_gradient(X, y, w), np.zeros(len(w0)), alpha, steps)
+
+
+@mistake("lms_update", "You average the rows' corrections. The LMS step adds them up.")
+def mean_for_sum(X, y, w, alpha):
+    return w + alpha * X.T @ (y - X @ w) / len(y)
+
+
+@mistake(
+    "lms_update",
+    "You step down the gradient of `train_loss`, which has a factor 2/N. The LMS step has none.",
+)
+def step_on_the_mean_loss(X, y, w, alpha):
+    return w - alpha * loss_gradient(X, y, w)
+
+
+@mistake("lms_update", "Your step is twice too long. The factor 2 is already folded into α.")
+def factor_two_kept(X, y, w, alpha):
+    return w + 2 * alpha * X.T @ (y - X @ w)
+
+
+@mistake(
+    "lms_update",
+    "You step away from the targets. A score that is too low should go up: check the order of "
+    "your subtraction against the sign in front of α.",
+)
+def away_from_the_targets(X, y, w, alpha):
+    return w - alpha * X.T @ (y - X @ w)
+
+
+@mistake(
+    "lms_update",
+    "You move the weights after every row. In a batch step, all the errors come from the same `w`.",
+)
+def row_by_row(X, y, w, alpha):
+    for x, target in zip(X, y, strict=True):
+        w = w + alpha * (target - w @ x) * x
+    return w
+
+
+@mistake("lms_update", "You return the change alone. Return the weights after the change.")
+def change_alone(X, y, w, alpha):
+    return alpha * X.T @ (y - X @ w)
+
+
+@mistake(
+    "fit_sgd",
+    "You take one batch step an epoch. Here the weights move after every row, and the next row's "
+    "error comes from the new weights.",
+)
+def batch_epochs(X, y, w0, alpha, epochs):
+    for _ in range(epochs):
+        w0 = lms_update(X, y, w0, alpha)
+    return w0
+
+
+def row_steps(X, y, w, alpha, rows):
+    for i in rows:
+        w = w + alpha * (y[i] - w @ X[i]) * X[i]
+    return w
+
+
+@mistake("fit_sgd", "You use just one row an epoch. An epoch visits all of the rows.")
+def one_row_an_epoch(X, y, w0, alpha, epochs):
+    return row_steps(X, y, w0, alpha, np.arange(epochs) % len(y))
+
+
+@mistake(
+    "fit_sgd",
+    "You repeat each row `epochs` times before you go on to the next. Which loop is the outer one?",
+)
+def loops_swapped(X, y, w0, alpha, epochs):
+    return row_steps(X, y, w0, alpha, np.repeat(range(len(y)), epochs))
+
+
+@mistake(
+    "fit_sgd",
+    "Only the last row moves your weights. Is the update indented inside the loop over the rows?",
+)
+def last_row_only(X, y, w0, alpha, epochs):
+    return row_steps(X, y, w0, alpha, [-1] * epochs)
+
+
+@mistake("fit_sgd", "Your steps are twice too long. The factor 2 is already folded into α.")
+def doubled_steps(X, y, w0, alpha, epochs):
+    return row_steps(X, y, w0, 2 * alpha, [*range(len(y))] * epochs)
+
+
+@mistake("fit_sgd", "You divide each step by N. A step sees one row, so there is no mean to take.")
+def steps_over_n(X, y, w0, alpha, epochs):
+    return row_steps(X, y, w0, alpha / len(y), [*range(len(y))] * epochs)
+
+
+@mistake(
+    "fit_sgd",
+    "You work out the error again after moving each weight. Find a row's error once, and move all "
+    "the weights with it.",
+)
+def error_after_each_weight(X, y, w0, alpha, epochs):
+    w = w0.copy()
+    for i in [*range(len(y))] * epochs:
+        for j in range(len(w)):
+            w[j] += alpha * (y[i] - w @ X[i]) * X[i, j]
+    return w
