@@ -4,12 +4,14 @@ import difflib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from autograder.audit.rehearsing import broken_pictures, unrepeatable_checks
 from autograder.audit.running import Outcome, run_trials
 from autograder.audit.trials import Kind, Trial
 from autograder.course.assignment import Assignment
 from autograder.course.finding import OUTLINE_FILE
 from autograder.course.mutants import Mutant
 from autograder.course.outline import slip
+from autograder.grading.pool import record_in_parallel
 from autograder.grading.result import ExerciseResult
 
 
@@ -39,7 +41,9 @@ class Audit:
 
 
 def audit_assignment(assignment: Assignment, seeds: int) -> Audit:
-    outcomes = run_trials(assignment, seeds)
+    cases = record_in_parallel(assignment)
+    slips = [*unrepeatable_checks(assignment, cases), *broken_pictures(assignment)]
+    outcomes = run_trials(assignment, cases, seeds)
     excused, stale = _equivalents(assignment, outcomes)
     judged = [outcome for outcome in outcomes if outcome.trial not in excused]
     first: dict[tuple[Trial | None, str], Finding] = {}
@@ -47,14 +51,14 @@ def audit_assignment(assignment: Assignment, seeds: int) -> Audit:
         for finding in _judge(outcome):  # one seed's word for it is enough
             first.setdefault((finding.trial, finding.message), finding)
     trials = tuple(dict.fromkeys(outcome.trial for outcome in judged))
-    return Audit(seeds, trials, len(excused), (*first.values(), *stale))
+    return Audit(seeds, trials, len(excused), (*map(Finding, slips), *first.values(), *stale))
 
 
 def _equivalents(
     assignment: Assignment, outcomes: list[Outcome]
 ) -> tuple[set[Trial], list[Finding]]:
     """The mutants that the author excuses, and the excuses that don't hold."""
-    mutants = {(o.trial.exercise, o.trial.name): o for o in outcomes if o.trial.mutant}
+    mutants = {(m.exercise, m.change): each for each in outcomes if (m := each.trial.mutant)}
     excused, stale = set(), []
     for index, entry in enumerate(assignment.outline.equivalents):
         if (outcome := mutants.get((entry.exercise, entry.change))) is None:
@@ -76,10 +80,10 @@ def _judge(outcome: Outcome) -> Iterator[Finding]:
     trial, result, lost = outcome.trial, outcome.result, _losses(outcome)
     if result.status in ("error", "unreadable"):
         where = f" in `{trial.exercise}`" if trial.exercise else ""
-        yield Finding(f"The {trial.kind} {trial.name}{where} has no mark.", result.message, trial)
+        yield Finding(f"{trial.name}{where} couldn't be graded.", result.message, trial)
     elif trial.kind in ("solution", "alternative"):
         for exercise in lost:
-            detail = f"With seed = {outcome.seed}: {_explained(exercise)}"
+            detail = f"With seed = {outcome.seed}. {_explained(exercise)}"
             yield Finding(f"{trial.name} loses marks in `{exercise.name}`.", detail, trial)
     elif trial.kind == "junk":
         for exercise in filter(lambda each: each.score, result.exercises):
@@ -87,17 +91,25 @@ def _judge(outcome: Outcome) -> Iterator[Finding]:
             detail = f"It passes {', '.join(passed)}. Every check needs a case that junk fails."
             message = f"{trial.name} earns {exercise.score:g} in `{exercise.name}`."
             yield Finding(message, detail, trial)
+    elif trial.kind == "mistake":
+        yield from _judge_mistake(trial, lost)
     elif trial.mutant and not lost:
         message = f"A mutant of `{trial.exercise}` earns full marks."
         yield Finding(message, _diff(trial.mutant), trial, trial.mutant)
-    elif trial.kind == "mistake":
-        if trial.exercise not in (exercise.name for exercise in lost):
-            message = f"The mistake `{trial.name}` earns full marks in `{trial.exercise}`."
-            yield Finding(message, "Add a case on which it goes wrong.", trial)
-        for exercise in filter(lambda each: each.name != trial.exercise, lost):
-            message = f"The mistake `{trial.name}` also costs marks in `{exercise.name}`."
+
+
+def _judge_mistake(trial: Trial, lost: list[ExerciseResult]) -> Iterator[Finding]:
+    if trial.exercise not in (exercise.name for exercise in lost):
+        message = f"{trial.name} earns full marks in `{trial.exercise}`."
+        yield Finding(message, "Add a case on which it goes wrong.", trial)
+    for exercise in lost:
+        detail = _explained(exercise)
+        if exercise.name != trial.exercise:
+            message = f"{trial.name} also costs marks in `{exercise.name}`."
             advice = "An exercise may use only those that are listed before it."
-            yield Finding(message, f"{_explained(exercise)}\n{advice}", trial)
+            yield Finding(message, f"{detail}\n{advice}", trial)
+        elif "`NameError`" in detail:
+            yield Finding(f"{trial.name} uses a name that isn't defined.", detail, trial)
 
 
 def _losses(outcome: Outcome) -> list[ExerciseResult]:
@@ -111,7 +123,7 @@ def _failed(exercise: ExerciseResult) -> str:
 def _explained(exercise: ExerciseResult) -> str:
     lines = [f"It fails {_failed(exercise)}."]
     if failure := exercise.failure:
-        lines[0] += f" {failure.message}" + (f" ({failure.place.label})" if failure.place else "")
+        lines[0] += f" {failure.message}"
         if example := failure.example:
             lines += [f"{name} = {value}" for name, value in example.arguments.items()]
             lines += [f"expected: {example.expected}", f"returned: {example.actual}"]

@@ -10,7 +10,7 @@ from autograder.course.reading import read_assignment
 from autograder.errors import Refusal
 from autograder.grading.cases import Cases, record_cases
 from autograder.grading.grader import Grader
-from autograder.grading.pool import _workers, core_count, record_in_parallel
+from autograder.grading.pool import workers, core_count
 from autograder.grading.result import Result
 from autograder.intake.submission import Submission
 from autograder.sandbox.launching import require_isolation
@@ -23,9 +23,9 @@ class Outcome:
     result: Result
 
 
-def run_trials(assignment: Assignment, seeds: int) -> list[Outcome]:
+def run_trials(assignment: Assignment, cases: Cases, seeds: int) -> list[Outcome]:
     """All trials meet the cases that students will. Right ones meet those of other seeds too."""
-    seed, cases, isolated = assignment.outline.seed, record_in_parallel(assignment), _can_isolate()
+    seed, isolated = assignment.outline.seed, _can_isolate()
     right = list(right_trials(assignment))
     groups = [[*right, *empty_trials(assignment)]]
     groups += [list(wrong_trials(assignment, exercise)) for exercise in assignment.exercises]
@@ -34,7 +34,7 @@ def run_trials(assignment: Assignment, seeds: int) -> list[Outcome]:
     shares = [[trial for group in groups[n::count] for trial in group] for n in range(count)]
     jobs = [(share, seed, cases) for share in shares]
     jobs += [(right, other, {}) for other in range(seed + 1, seed + seeds)]
-    with _workers(min(core_count(), len(jobs)), (assignment.folder, cases, isolated)) as pool:
+    with workers(min(core_count(), len(jobs)), (assignment.folder, cases, isolated)) as pool:
         futures = [pool.submit(_run, assignment.folder, isolated, *job) for job in jobs]
         return [outcome for future in futures for outcome in future.result()]
 

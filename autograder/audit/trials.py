@@ -31,6 +31,7 @@ def {name}(*args):
 class Trial:
     kind: Kind
     name: str
+    """As the subject of a sentence."""
     source: str
     exercise: str = ""
     """The one that differs from the solution's, if only one does."""
@@ -52,7 +53,7 @@ def empty_trials(assignment: Assignment) -> Iterator[Trial]:
         yield Trial("junk", f"`return {constant}`", with_functions(source, bodies))
     right = re.sub(rf"(?<![.\w])({'|'.join(names)})\b", r"_right_\1", source)
     zeroed = "".join(_ZEROED.format(name=name) for name in names)
-    yield Trial("junk", "Zeros of the right shape", right + "\n" + zeroed)
+    yield Trial("junk", "An answer of zeros", right + "\n" + zeroed)
 
 
 def wrong_trials(assignment: Assignment, exercise: Exercise) -> Iterator[Trial]:
@@ -61,7 +62,7 @@ def wrong_trials(assignment: Assignment, exercise: Exercise) -> Iterator[Trial]:
         echo = with_body(source, name, f"return {parameter}")
         yield Trial("junk", f"`return {parameter}`", with_functions(source, {name: echo}), name)
     for mistake in exercise.mistakes:
-        yield Trial("mistake", mistake.name, with_mistake(source, mistake), name)
+        yield Trial("mistake", f"The mistake `{mistake.name}`", with_mistake(source, mistake), name)
     for mutant in mutants_of(assignment, name):
         mutated = with_functions(source, {name: mutant.source})
-        yield Trial("mutant", mutant.change, mutated, name, mutant)
+        yield Trial("mutant", f"The mutant `{mutant.change}`", mutated, name, mutant)

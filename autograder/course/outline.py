@@ -2,9 +2,13 @@
 
 import re
 import tomllib
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
+from itertools import chain, product
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 import msgspec
@@ -40,7 +44,7 @@ class Task(_Table, frozen=True):
 class RubricItem(_Table, frozen=True):
     name: Name
     text: str
-    points: float
+    points: Annotated[float, Meta(ge=-10_000, le=10_000)]
 
 
 class Question(_Table, frozen=True):
@@ -61,7 +65,7 @@ class Equivalent(_Table, frozen=True):
 
     exercise: Name
     change: str
-    reason: Annotated[str, Meta(min_length=1)]
+    reason: Annotated[str, Meta(pattern=r"\S")]
 
 
 class Outline(_Table, frozen=True):
@@ -84,45 +88,119 @@ class Outline(_Table, frozen=True):
         return self.due
 
 
+_Slip = tuple[list[str], str]
+"""The keys that lead to it, and the message."""
+
+_TABLES: dict[str, type[_Table]] = {
+    "": Outline,
+    "exercise": Task,
+    "question": Question,
+    "rubric": RubricItem,
+    "late": LatePolicy,
+    "equivalent": Equivalent,
+}
+_ADVICE = {
+    "due": "write a date and a time, as in 2027-03-01T23:59:00.",
+    "libraries": 'list the names of modules, as in ["numpy", "scipy"].',
+    "name": "write a name in quotes, of letters, digits and _.",
+    "reason": "say why the mutant is right.",
+}
+_BACKSLASHES = "Put text that has backslashes in 'single quotes'."
+
+
 def read_outline(path: Path) -> Outline:
     text = decode(path.read_bytes())
     try:
-        outline = msgspec.convert(tomllib.loads(text), Outline)
+        tables = tomllib.loads(text)
+        outline = msgspec.convert(tables, Outline)
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"line (\d+)", str(error))
-        raise Refusal(f"{path}:{line[1] if line else 1}: this isn't TOML: {error}.") from None
+        number = line[1] if line else text.rstrip().count("\n") + 1
+        hint = f" {_BACKSLASHES}" if "\\" in text.split("\n")[int(number) - 1] else ""
+        raise Refusal(f"{path}:{number}: this isn't TOML: {error}.{hint}") from None
     except msgspec.ValidationError as error:
-        message, _, location = str(error).partition(" - at ")
-        keys = re.findall(r"\w+", location) + re.findall(r"unknown field `(.*)`", message)
-        hint = " Write it as 2027-03-01T23:59:00." if keys == ["due"] else ""
-        raise slip(path, keys, f"{message}.{hint}") from None
-    _validate(outline, path)
+        raise slip(path, *_reworded(error)) from None
+    for keys, message in chain(_swallowed_backslashes(tables, []), _contradictions(outline)):
+        raise slip(path, keys, message)
     return outline
 
 
 def slip(path: Path, keys: list[str], message: str) -> Refusal:
     """An error at the line that keys such as `["exercise", "2", "points"]` lead to."""
     lines = decode(path.read_bytes()).split("\n")
-    found, matches = 0, [0]
-    for key in keys:
-        if not key.isdigit():
-            pattern = re.compile(rf"\s*\[*(\w+\.)?{re.escape(key)}\s*[=\]]")
-            matches = [n for n in range(found, len(lines)) if pattern.match(lines[n])] or [found]
-        found = matches[min(int(key), len(matches) - 1) if key.isdigit() else 0]
+
+    def keys_found(last_line: int) -> int:
+        """TOML's parser keeps no lines, so see how much of the file it needs to reach the keys."""
+        for end, closing in product(range(last_line + 1, len(lines) + 1), ("", "]")):
+            with suppress(tomllib.TOMLDecodeError):
+                return _depth(tomllib.loads("\n".join([*lines[:end], closing])), keys)
+        return 0
+
+    found = bisect_left(range(len(lines)), keys_found(len(lines) - 1), key=keys_found)
     return Refusal(f"{path}:{found + 1}: {message}")
 
 
-def _validate(outline: Outline, path: Path) -> None:
-    for table, entries in (("exercise", outline.tasks), ("question", outline.questions)):
-        names = [entry.name for entry in entries]
-        for index, name in enumerate(names):
-            if name in names[:index]:
-                raise slip(path, [table, str(index), "name"], f"`{name}` is listed twice.")
+def _depth(value: Any, keys: list[str]) -> int:
+    parts = _parts(value)
+    return 1 + _depth(parts[keys[0]], keys[1:]) if keys and keys[0] in parts else 0
+
+
+def _parts(value: Any) -> dict[str, Any]:
+    if isinstance(value, list):
+        return {str(index): part for index, part in enumerate(value)}
+    return value if isinstance(value, dict) else {}
+
+
+def _reworded(error: msgspec.ValidationError) -> _Slip:
+    message, _, location = str(error).partition(" - at ")
+    keys = re.findall(r"\w+", location)
+    key = next((key for key in reversed(keys) if not key.isdigit()), "")
+    if missing := re.search(r"missing required field `(.*)`", message):
+        return keys, f"`{missing[1]}` is missing" + (f" from this `{key}`." if key else ".")
+    if unknown := re.search(r"unknown field `(.*)`", message):
+        known = _TABLES[key].__struct_encode_fields__
+        if key and unknown[1] in Outline.__struct_encode_fields__:
+            advice = "Move it to the top of the file, above the first table."
+        else:
+            advice = f"The keys here are {', '.join(known)}."
+        return [*keys, unknown[1]], f"`{unknown[1]}` is no key here. {advice}"
+    if "got `object`" in message and key in _TABLES:
+        return keys, f"Write [[{key}]], with double brackets."
+    return keys, f"`{key}`: {_ADVICE.get(key, message + '.')}"
+
+
+def _swallowed_backslashes(value: Any, keys: list[str]) -> Iterator[_Slip]:
+    """Between double quotes, TOML reads the start of `\\frac` or `\\theta` as an escape."""
+    escapes = r"[\b\f\r\t]|\n(?=abla|eq|u\b)" if keys[-1:] == ["formula"] else r"[\b\f]"
+    if isinstance(value, str) and re.search(escapes, value):
+        yield keys, _BACKSLASHES
+    for key, part in _parts(value).items():
+        yield from _swallowed_backslashes(part, [*keys, key])
+
+
+def _contradictions(outline: Outline) -> Iterator[_Slip]:
+    yield from _twins({("exercise",): outline.tasks, ("question",): outline.questions})
+    for index, question in enumerate(outline.questions):
+        yield from _twins({("question", str(index), "rubric"): question.rubric})
+    for index, entry in enumerate(outline.equivalents):
+        if entry.exercise not in (task.name for task in outline.tasks):
+            yield ["equivalent", str(index), "exercise"], f"`{entry.exercise}` is no exercise."
     if outline.timezone is not None:
         try:
             ZoneInfo(outline.timezone)
         except (KeyError, ValueError, OSError):
             message = f'"{outline.timezone}" is no time zone. Write one like "Europe/Brussels".'
-            raise slip(path, ["timezone"], message) from None
+            yield ["timezone"], message
     if outline.deadline and not outline.deadline.tzinfo:
-        raise slip(path, ["due"], '`due` needs a time zone. Add timezone = "Europe/Brussels".')
+        yield ["due"], '`due` needs a time zone. Add timezone = "Europe/Brussels".'
+
+
+def _twins(
+    tables: dict[tuple[str, ...], Sequence[Task | Question | RubricItem]],
+) -> Iterator[_Slip]:
+    seen = set()
+    for keys, entries in tables.items():
+        for index, entry in enumerate(entries):
+            if entry.name in seen:
+                yield [*keys, str(index), "name"], f"`{entry.name}` is listed twice."
+            seen.add(entry.name)

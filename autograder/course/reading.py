@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -13,6 +14,7 @@ from typing import Any
 from autograder.course.assignment import FORM_SHARE, Assignment, Check, Exercise, Mistake
 from autograder.course.finding import OUTLINE_FILE
 from autograder.course.outline import Task, read_outline, slip
+from autograder.course.slips import refuse_slips, require_module_name
 from autograder.errors import Refusal
 from autograder.files import decode
 
@@ -24,12 +26,17 @@ PICTURES = "pictures.py"
 
 def read_assignment(folder: Path) -> Assignment:
     """The solution's file is named after the folder, and so is the assignment."""
+    require_module_name(folder.name)
     outline = read_outline(folder / OUTLINE_FILE)
     names = [task.name for task in outline.tasks]
     solution_file = folder / f"{folder.name}.py"
     for path in (solution_file, folder / PUBLIC_CHECKS, folder / HIDDEN_CHECKS):
         if not path.is_file():
             raise Refusal(f"{path} is missing. `autograder new` shows what an assignment holds.")
+    for library in outline.libraries:
+        if not (library in sys.modules or find_spec(library)):
+            message = f"`{library}` isn't installed. Install it, or take it off the list."
+            raise slip(folder / OUTLINE_FILE, ["libraries"], message)
     solution = run_module(solution_file)
     checks = [*_checks(folder / PUBLIC_CHECKS, names), *_checks(folder / HIDDEN_CHECKS, names)]
     _refuse_twins(checks)
@@ -79,10 +86,15 @@ def run_module(path: Path) -> ModuleType:
     module.__file__ = str(path)
     sys.modules[module.__name__] = module  # dataclasses look their module up
     try:
-        exec(compile(decode(path.read_bytes()), path, "exec", optimize=0), vars(module))
-    except SyntaxError as error:
-        raise Refusal(f"{path}:{error.lineno}: {error.msg}.") from None
-    except Exception as error:
+        tree = _parse(path)
+        code = compile(tree, path, "exec", optimize=0)
+    except (SyntaxError, ValueError) as error:
+        line, message = getattr(error, "lineno", None) or 1, error.args[0]
+        raise Refusal(f"{path}:{line}: {message}.") from None
+    refuse_slips(path, tree)
+    try:
+        exec(code, vars(module))
+    except (Exception, SystemExit) as error:
         raise Refusal(explain_error(error, path.parent, str(path))) from None
     return module
 
@@ -94,16 +106,8 @@ def explain_error(error: BaseException, folder: Path, fallback: str) -> str:
     return f"{places[-1] if places else fallback}: {type(error).__name__}: {error}"
 
 
-def _definitions(path: Path) -> list[ast.stmt]:
-    """A file's statements. A name that is defined twice would silently hide the first."""
-    statements = ast.parse(decode(path.read_bytes())).body
-    seen = set()
-    for node in statements:
-        if isinstance(node, ast.FunctionDef):
-            if node.name in seen:
-                raise Refusal(f"{path}:{node.lineno}: `{node.name}` is defined twice. Rename one.")
-            seen.add(node.name)
-    return statements
+def _parse(path: Path) -> ast.Module:
+    return ast.parse(decode(path.read_bytes()), path)
 
 
 def _known(exercise: str, names: list[str], place: str) -> str:
@@ -117,7 +121,7 @@ def _checks(path: Path, names: list[str]) -> Iterator[Check]:
     """A file's checks, each with its weight in place of its points."""
     module = run_module(path)
     public = path.name == PUBLIC_CHECKS
-    for node in _definitions(path):
+    for node in _parse(path).body:
         if not isinstance(node, ast.FunctionDef):
             continue
         test, place = getattr(module, node.name), f"{path}:{node.lineno}"
@@ -126,7 +130,7 @@ def _checks(path: Path, names: list[str]) -> Iterator[Check]:
             raise Refusal(f'{place}: a check is named test_… and marked with @check("exercise").')
         if not marking:
             continue
-        if not test.__doc__:
+        if not (test.__doc__ or "").strip():
             raise Refusal(f"{place}: give the check a docstring. Students see it as its title.")
         allowed = ["student"] if public else ["student", "solution"]
         taken = tuple(inspect.signature(test).parameters)
@@ -135,7 +139,7 @@ def _checks(path: Path, names: list[str]) -> Iterator[Check]:
                 f"{place}: this check may take `{'` and `'.join(allowed)}`, "
                 f"and whatever @given draws, but it takes ({', '.join(taken)})."
             )
-        title = " ".join(test.__doc__.split("\n\n")[0].split())
+        title = " ".join(test.__doc__.strip().split("\n\n")[0].split())
         exercise = _known(marking.exercise, names, place)
         yield Check(node.name, title, exercise, marking.weight, public, test, taken, place)
 
@@ -161,15 +165,19 @@ def _mistakes(path: Path, solution: ModuleType, names: list[str]) -> Iterator[Mi
     module = _run_beside(path, solution)
     provided = {"autograder", path.parent.name}
     marked, support = [], []
-    for node in _definitions(path):
+    for node in _parse(path).body:
         if isinstance(node, ast.FunctionDef) and hasattr(getattr(module, node.name), "mistake"):
             marked.append(node)
         elif not (isinstance(node, ast.Expr) or getattr(node, "module", None) in provided):
             support.append(node)
     for node in marked:
-        name = node.name
+        name, place = node.name, f"{path}:{node.lineno}"
         exercise, message = getattr(module, name).mistake
-        node.name, node.decorator_list = _known(exercise, names, f"{path}:{node.lineno}"), []
+        node.name, node.decorator_list = _known(exercise, names, place), []
+        right = getattr(solution, exercise, None)
+        if inspect.isfunction(right) and len(node.args.args) != right.__code__.co_argcount:
+            taken = ", ".join(inspect.signature(right).parameters)
+            raise Refusal(f"{place}: a mistake takes what its exercise does: ({taken}).")
         yield Mistake(name, exercise, message, _with_support(node, support))
 
 

@@ -1,0 +1,37 @@
+"""Faults that no mark shows, found by running the author's code on the solution."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from autograder.course.assignment import Assignment, Check
+from autograder.course.reading import explain_error
+from autograder.grading.cases import Cases
+from autograder.grading.script import write_script
+
+
+def unrepeatable_checks(assignment: Assignment, cases: Cases) -> Iterator[str]:
+    def calls(check: Check) -> list[bytes]:
+        scenes = write_script(assignment, check, cases[check.name]).scenes
+        return [step.key for scene in scenes for step in scene.student_steps]
+
+    for check in assignment.checks:
+        if calls(check) != calls(check):
+            yield (
+                f"{check.place}: this check passes other arguments on every run, so students "
+                "wouldn't meet the same cases. Draw its data with @given, or seed its generator."
+            )
+
+
+def broken_pictures(assignment: Assignment) -> Iterator[str]:
+    """Grading leaves out a picture that raises, since a student's answers may be to blame."""
+    for picture in dict.fromkeys(each.picture for each in assignment.exercises if each.picture):
+        place = f"{picture.__code__.co_filename}:{picture.__code__.co_firstlineno}"
+        try:
+            plot = picture(assignment.solution, assignment.solution)
+            points = {each.style: np.column_stack([each.x, each.y]) for each in plot.series}
+        except Exception as error:
+            yield explain_error(error, assignment.folder, place)
+        else:
+            if "yours" not in points:
+                yield f'{place}: a picture needs a series in the style "yours".'

@@ -1,0 +1,67 @@
+"""Slips that Python would let pass in silence, or that would only show on a student's work."""
+
+import ast
+import keyword
+import sys
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+from autograder.errors import Refusal
+
+_TAKEN_NAMES = sys.stdlib_module_names | {
+    *("autograder", "hypothesis", "matplotlib", "numpy", "otter", "pytest"),
+    *("conftest", "hidden_checks", "mistakes", "pictures", "public_checks"),
+}
+_MARKERS = {
+    "check": '@check("exercise")',
+    "mistake": '@mistake("exercise", "What to tell the student.")',
+    "picture": '@picture("exercise")',
+}
+
+
+def require_module_name(name: str) -> None:
+    """Students import an assignment by its name."""
+    if not (name.isascii() and name.isidentifier()) or keyword.iskeyword(name):
+        raise Refusal(
+            f"\"{name}\" can't name an assignment, because Python couldn't import it. "
+            "Use letters, digits and _, as in decision_trees."
+        )
+    if name.lower() in _TAKEN_NAMES:
+        raise Refusal(f'"{name}" would hide the module of that name. Choose another.')
+
+
+def refuse_slips(path: Path, module: ast.Module) -> None:
+    for line, message in sorted([*_in_definitions(module), *_in_calls(module)]):
+        raise Refusal(f"{path}:{line}: {message}")
+
+
+def _in_definitions(module: ast.Module) -> Iterator[tuple[int, str]]:
+    seen = set()
+    for node in module.body:
+        if isinstance(node, ast.FunctionDef):
+            if node.name in seen:
+                yield node.lineno, f"`{node.name}` is defined twice. Rename one."
+            seen.add(node.name)
+    for each in ast.walk(module):
+        for decorator in getattr(each, "decorator_list", ()):
+            name = ast.unparse(getattr(decorator, "func", decorator))
+            if name in _MARKERS and not getattr(decorator, "args", None):
+                yield decorator.lineno, f"write {_MARKERS[name]}."
+            elif name in _MARKERS and not (each in module.body and type(each) is ast.FunctionDef):
+                yield decorator.lineno, f"@{name} goes on a plain function, outside any block."
+
+
+def _in_calls(module: ast.Module) -> Iterator[tuple[int, str]]:
+    checks = (
+        node
+        for node in module.body
+        if isinstance(node, ast.FunctionDef) and "student" in (arg.arg for arg in node.args.args)
+    )
+    for node in chain.from_iterable(map(ast.walk, checks)):
+        match node:
+            case ast.Call(func=ast.Attribute(ast.Name("student" | "solution")), keywords=[_, *_]):
+                yield node.lineno, "pass arguments by position: students may rename them."
+            case ast.Attribute(ast.Name("pytest"), attr) if attr != "approx":
+                advice = "Use `assert`, `assert_close` and @given."
+                yield node.lineno, f"`pytest.{attr}` has no meaning in grading. {advice}"
