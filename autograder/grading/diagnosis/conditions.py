@@ -1,0 +1,199 @@
+"""What the failing calls have in common, and the others don't."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from autograder.grading.diagnosis.arguments import Solve
+from autograder.grading.diagnosis.evidence import CLEAR, NOISE, Call, Evidence
+from autograder.grading.diagnosis.guessing import holds
+
+CHANCE = 1e-3
+"""How likely it may be that the failures all meet a condition by coincidence."""
+
+NUDGE = 1e-9
+
+Conditions = dict[str, Callable[[Any], Any]]
+
+_OF_COUNTS: Conditions = {
+    "{0} is 0": lambda n: n == 0,
+    "{0} is more than 1, so look at what one round hands on to the next": lambda n: n > 1,
+    "{0} is 10 or more": lambda n: n >= 10,
+}
+_OF_NUMBERS: Conditions = {
+    "{0} is 0": lambda x: x == 0,
+    "{0} isn't 0, so look at the term that it is part of": lambda x: x != 0,
+    "{0} isn't 1, so look at how you use it": lambda x: x != 1,
+    "{0} isn't 2, so look at how you use it": lambda x: x != 2,
+    "{0} isn't 0.5, so look at how you use it": lambda x: x != 0.5,
+}
+_OF_ARRAYS: Conditions = {
+    "{0} is a single number and not an array": lambda x: np.ndim(x) == 0,
+    "{0} is an array of several values": lambda x: x.size > 1 and x.ndim == 1,
+    "{0} has just one row": lambda x: x.ndim == 2 and len(x) == 1,
+    "{0} has more than one row, so look at how you combine the rows": lambda x: (
+        x.ndim == 2 and len(x) > 1
+    ),
+    "{0} has more than one column": lambda x: x.shape[1] > 1,
+    "{0} has more than two columns": lambda x: x.shape[1] > 2,
+    "{0} isn't square, so check that you don't mix up rows and columns": lambda x: (
+        x.shape[0] != x.shape[1]
+    ),
+    "{0} has dependent columns": lambda x: np.linalg.matrix_rank(x) < x.shape[1],
+    "{0} holds a negative value": lambda x: np.min(x) < 0,
+    "{0} holds a 0": lambda x: np.any(x == 0),
+    "{0} isn't all zeros": np.any,
+    "{0} holds fractions": lambda x: np.any(x % 1),
+    "{0} holds large values": lambda x: np.abs(x).max() > 15,
+    "{0} holds only tiny values": lambda x: np.abs(x).max() < 0.01,
+    "the values in {0} aren't just 0, 1, 2 and so on": lambda x: (
+        x.dtype.kind == "i" and set(x) != set(range(len(set(x))))
+    ),
+    "the values in {0} aren't in rising order": lambda x: (
+        np.ndim(x) == 1 and (np.diff(x) < 0).any()
+    ),
+}
+_OF_ENTRIES: Conditions = {
+    "is exactly 0": lambda x: x == 0,
+    "is negative": lambda x: x < 0,
+    "is positive": lambda x: x > 0,
+    "is 0 or less": lambda x: x <= 0,
+    "is far below 0": lambda x: x < -5,
+    "is far above 0": lambda x: x > 5,
+    "is far from 0": lambda x: abs(x) > 5,
+}
+_OF_PAIRS: Conditions = {
+    "{0} equals {1}": lambda pair: pair[0] == pair[1],
+    "{0} is less than {1}": lambda pair: pair[0] < pair[1],
+    "{0} is less than −{1}": lambda pair: pair[0] < -pair[1],
+    "{0} lies between −{1} and {1}": lambda pair: abs(pair[0]) <= pair[1],
+    "{0} lies beyond ±{1}": lambda pair: abs(pair[0]) > pair[1],
+}
+
+
+def condition_of(failing: list[Call], evidence: Evidence) -> str:
+    """The condition that best tells these calls from the rest, such as "`steps` is 0", if any."""
+    scores, total = {}, len(evidence.calls)
+    for words, test in _of_calls(evidence):
+        if all(holds(test, call) for call in failing):
+            meeting = sum(holds(test, call) for call in evidence.calls)
+            scores[words] = _chance(len(failing), meeting, total)
+    return _least_likely(scores)
+
+
+def _chance(failing: int, meeting: int, total: int) -> float:
+    """The logarithm of the chance that all the failures are among those that meet a condition."""
+    if failing == meeting < total / 10:
+        return -math.inf
+    if failing < meeting / 2:
+        return 0.0  # what mostly goes right under the condition isn't explained by it
+    return sum(math.log((meeting - n) / (total - n)) for n in range(failing))
+
+
+def _least_likely(scores: dict[str, float]) -> str:
+    best = min(scores, key=scores.__getitem__, default="")
+    return best if best and scores[best] < math.log(CHANCE) else ""
+
+
+def _of_calls(evidence: Evidence) -> Iterator[tuple[str, Callable[[Call], Any]]]:
+    counts = []
+    for index, name, value in evidence.parameters:
+        if isinstance(value, int | np.integer):
+            tests = _OF_COUNTS
+            counts.append((index, name))
+        else:
+            tests = _OF_ARRAYS | (_OF_NUMBERS if isinstance(value, float) else {})
+        for words, test in tests.items():
+            yield words.format(name), partial(_of_argument, index, test)
+    for (i, name), (j, other) in permutations(counts, 2):
+        yield f"{name} isn't a multiple of {other}", partial(_has_remainder, i, j)
+
+
+def _of_argument(index: int, test: Callable[[Any], Any], call: Call) -> Any:
+    return test(call.args[index])
+
+
+def _has_remainder(i: int, j: int, call: Call) -> Any:
+    return call.args[i] % call.args[j]
+
+
+def condition_of_entries(evidence: Evidence) -> str:
+    """For a function that works element by element: where its entries are wrong."""
+    calls = [call for call in evidence.calls if np.shape(call.got) == np.shape(call.want)]
+    if len(calls) < len(evidence.calls) or any(call.got is None for call in calls):
+        return ""
+    wrong = np.concatenate([np.ravel(wrong_entries(call)) for call in calls])
+    columns = {"the right value": np.concatenate([call.want.ravel() for call in calls])}
+    for index, name, _ in evidence.parameters:
+        if all(holds(partial(_is_alongside, index), call) for call in calls):
+            spread = [np.broadcast_to(np.squeeze(c.args[index]), c.want.shape) for c in calls]
+            columns[name] = np.concatenate([each.ravel() for each in spread])
+    right_value, tests = columns.pop("the right value"), {}
+    for name, column in [*columns.items(), ("the right value", right_value)]:
+        tests |= {f"{name} {words}": test(column) for words, test in _OF_ENTRIES.items()}
+    for (name, column), (other_name, other) in permutations(columns.items(), 2):
+        tests |= {
+            w.format(name, other_name): test((column, other)) for w, test in _OF_PAIRS.items()
+        }
+    return _least_likely(
+        {
+            words: _chance(int(wrong.sum()), int(meets.sum()), len(wrong))
+            for words, meets in tests.items()
+            if wrong.any() and meets[wrong].all()
+        }
+    )
+
+
+def wrong_entries(call: Call) -> Any:
+    scale = np.abs(call.want).max(initial=0) + call.floor
+    return ~(np.abs(call.got - call.want) <= NOISE * scale)
+
+
+def _is_alongside(index: int, call: Call) -> bool:
+    argument = np.squeeze(call.args[index])
+    return argument.dtype.kind in "if" and argument.shape in ((), call.want.shape)
+
+
+def is_only_at_ties(evidence: Evidence, solve: Solve) -> bool:
+    """A tie is where the least nudge to an argument makes the right answer jump."""
+
+    def is_tie(call: Call) -> bool:
+        right = replace(call, actual=call.expected)
+        return any(right.gap(solve(args)) > CLEAR for args in _nudged(call.args))
+
+    if not all(holds(is_tie, call) for call in evidence.wrong):
+        return False
+    clear = (call for call in evidence.right if not holds(is_tie, call))
+    return all(next(clear, None) for _ in range(10))
+
+
+def _nudged(args: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
+    for index, value in enumerate(args):
+        if isinstance(value, float | np.ndarray) and np.asarray(value).dtype.kind == "f":
+            slope = np.sqrt(np.arange(2, np.size(value) + 2)).reshape(np.shape(value))
+            for nudge in (NUDGE * slope, -NUDGE * slope):
+                yield (*args[:index], value + nudge, *args[index + 1 :])
+
+
+def count_cut_short(evidence: Evidence, solve: Solve) -> str:
+    """The name of a count, if every wrong answer is the right one for a smaller count."""
+
+    def stops_early(index: int, call: Call) -> bool:
+        before, count, after = call.args[:index], call.args[index], call.args[index + 1 :]
+        fewer = (n for n in (*range(20), 50, 100, 200, 500, 1000) if n < count)
+        return any(call.gap(solve((*before, n, *after))) <= NOISE for n in fewer)
+
+    clear = [call for call in evidence.wrong if call.error > CLEAR]
+    for index, name, value in evidence.parameters:
+        if (
+            clear
+            and isinstance(value, int)
+            and all(holds(partial(stops_early, index), c) for c in clear)
+        ):
+            return name
+    return ""

@@ -1,0 +1,192 @@
+"""An attempt's calls, in a form that is quick to compare with other answers."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from autograder.course.assignment import Exercise
+from autograder.course.checking import show
+from autograder.grading.attempt import Attempt
+from autograder.grading.verdict import Observation
+from autograder.sandbox.messages import Raised
+
+Numbers = NDArray[np.float64]
+
+NOISE = 3e-7
+"""The relative gap up to which two answers are the same."""
+
+CLEAR = 3e-3
+"""The relative gap from which no harmless guard or other method can be the cause."""
+
+NEAR_ZERO = 0.01
+"""Gaps are relative to no less than this, so that rounding noise around 0 is no gap."""
+
+
+def numbers(value: Any) -> Numbers | None:
+    """A value's numbers without axes of length 1; in one row if it has uneven parts."""
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        parts = [numbers(part) for part in value]
+        rows = [part.ravel() for part in parts if part is not None]
+        return np.concatenate(rows) if len(rows) == len(parts) else None
+    return array.astype(float).squeeze() if array.dtype.kind in "biuf" else None
+
+
+@dataclass(frozen=True, eq=False)
+class Call:
+    seen: Observation
+    place: tuple[str, int]
+    """Its check, and its position in it."""
+    expected: Any
+    actual: Any
+    floor: float = NEAR_ZERO
+
+    @property
+    def args(self) -> tuple[Any, ...]:
+        return self.seen.args
+
+    @cached_property
+    def got(self) -> Any:
+        """The `numbers` of what came back."""
+        return numbers(self.actual)
+
+    @cached_property
+    def want(self) -> Any:
+        """The `numbers` of the right answer."""
+        return numbers(self.expected)
+
+    @cached_property
+    def size(self) -> float:
+        """The largest magnitude in what came back, which is finite only if all of it is."""
+        return np.inf if self.got is None else float(np.abs(self.got).max(initial=0))
+
+    @cached_property
+    def error(self) -> float:
+        return self.gap(self.expected)
+
+    @property
+    def is_wrong(self) -> bool:
+        return self.error > NOISE
+
+    @property
+    def is_broken(self) -> bool:
+        """Whether it gave an exception, None or nan, so that there are no values to reason on."""
+        if self.got is None:
+            return self.actual is None or not self.seen.returned
+        return not self.size < np.inf
+
+    def gap(self, answer: Any) -> float:
+        """How far another answer is from the one that came back, relative to its size."""
+        got, other = self.got, numbers(answer)
+        if got is None or other is None:
+            return 0.0 if got is other and _spelled(self.actual) == _spelled(answer) else np.inf
+        if got.shape != other.shape:
+            return np.inf
+        size = self.size
+        if not size < np.inf:
+            finite = np.isfinite(got)
+            if (finite != np.isfinite(other)).any():
+                return np.inf
+            got, other = got[finite], other[finite]
+            size = np.abs(got).max(initial=0)
+        gap = float(np.abs(got - other).max(initial=0))
+        return gap / (size + self.floor) if gap < np.inf else np.inf
+
+
+def _spelled(value: Any) -> str:
+    """Without the line of an exception, and the names of the variables that it mentions."""
+    if not isinstance(value, Raised):
+        return show(value)
+    is_about_a_variable = value.error == "UnboundLocalError"
+    return value.error + ("" if is_about_a_variable else re.sub(r"\S+\(\)", "", value.message))
+
+
+@dataclass(frozen=True)
+class Evidence:
+    exercise: Exercise
+    calls: list[Call]
+    """The simplest first, check by check."""
+
+    @cached_property
+    def wrong(self) -> list[Call]:
+        return [call for call in self.calls if call.is_wrong]
+
+    @cached_property
+    def right(self) -> list[Call]:
+        return [call for call in self.calls if not call.is_wrong]
+
+    @cached_property
+    def probe(self) -> Call:
+        """A wrong call that few wrong guesses get right: clearly wrong, and not in round numbers."""
+
+        def vagueness(call: Call) -> tuple[bool, ...]:
+            is_round = call.is_broken or call.got is None or not (call.got * 64 % 1).any()
+            return call.error < 10 * CLEAR, call.is_broken, is_round, not call.size
+
+        return min(self.wrong[:60] or self.calls, key=vagueness)
+
+    @cached_property
+    def parameters(self) -> list[tuple[int, str, Any]]:
+        """The position, the quoted name and a typical value of each argument."""
+        pairs = zip(self.exercise.parameters, self.probe.args, strict=False)
+        return [(index, f"`{name}`", value) for index, (name, value) in enumerate(pairs)]
+
+    def only(self, calls: list[Call]) -> "Evidence":
+        return self if len(calls) == len(self.calls) else replace(self, calls=calls)
+
+
+def evidence_of(attempt: Attempt) -> Evidence:
+    return Evidence(attempt.exercise, list(_calls(attempt)))
+
+
+def _calls(attempt: Attempt) -> Iterator[Call]:
+    """Calls that differ from the solution's with their check's consent prove nothing."""
+    has_one_answer = not attempt.exercise.task.many_answers
+    for check, verdict in attempt.verdicts.items():
+        missed = verdict.miss and verdict.miss.observation
+        calls = [
+            Call(seen, (check.name, position), seen.expected, seen.actual)
+            for position, seen in enumerate(verdict.observations)
+        ]
+        culprit = next((call for call in calls if call.seen is missed), None)
+        asks_only_for_numbers = culprit and culprit.is_broken and "solution" not in check.fixtures
+        for call in calls:
+            if call is culprit and not call.is_wrong:
+                yield replace(call, floor=1e-300)  # this check is stricter near 0
+            elif has_one_answer and (asks_only_for_numbers or not verdict.miss):
+                yield from [call] if call.is_broken or not call.is_wrong else []
+            else:
+                yield call
+
+
+def fingerprint(attempt: Attempt, evidence: Evidence) -> str:
+    """Equal for the same wrong answers, whatever their containers and their last digits."""
+    traits: list[Any] = [
+        attempt.exercise.name,
+        [bool(verdict.miss) for verdict in attempt.verdicts.values()],
+        bool(attempt.misshapen),
+        sorted({position for call in evidence.calls for position in call.seen.changed}),
+        attempt.halt and attempt.halt.cause,
+    ]
+    if attempt.exercise.task.many_answers:
+        traits += [miss.message for miss in attempt.misses]
+    else:
+        traits += [(call.place, _rounded(call)) for call in evidence.wrong]
+    return hashlib.blake2b(repr(traits).encode(), digest_size=6).hexdigest()
+
+
+def _rounded(call: Call) -> Any:
+    if call.got is None:
+        return call.actual.error if isinstance(call.actual, Raised) else type(call.actual).__name__
+    if call.is_broken:
+        return "not finite"
+    # With π in the unit, no round number lies where rounding could go either way.
+    levels = np.arcsinh(call.got / NEAR_ZERO) * 1000 / np.pi
+    return np.rint(levels).astype(int).tobytes()

@@ -1,0 +1,51 @@
+"""Choose the failure to show: one that has the diagnosed fault, and can be worked by hand."""
+
+from typing import Any
+
+import numpy as np
+
+from autograder.course.checking import show
+from autograder.grading.attempt import Attempt
+from autograder.grading.diagnosis.evidence import CLEAR, Call
+from autograder.grading.diagnosis.shapes import misfit
+from autograder.grading.verdict import Miss
+
+MOST_ROWS = 3
+MOST_COMPARED = 8
+
+
+def first_miss(attempt: Attempt) -> Miss:
+    halted = [verdict.miss for verdict in attempt.verdicts.values() if verdict.halt]
+    return next(filter(None, [*halted, *attempt.misses, attempt.misshapen, attempt.changed]))
+
+
+def easiest_miss(attempt: Attempt, calls: list[Call]) -> Miss:
+    """Only what a check has failed, or what no check could pass, is shown as a failure."""
+    missed = {miss.observation: miss for miss in attempt.misses}
+    has_one_answer = not attempt.exercise.task.many_answers
+    certain = [
+        call
+        for call in calls
+        if call.seen in missed or call.is_broken or (has_one_answer and call.error > 10 * CLEAR)
+    ]
+    if not certain:
+        return first_miss(attempt)
+    call = min(sorted(certain, key=_bulk)[:MOST_COMPARED], key=_effort)
+    return missed.get(call.seen) or Miss(misfit(call) or "The values differ.", call.seen)
+
+
+def _bulk(call: Call) -> tuple[bool, bool, int]:
+    """Cases come simplest first, so an early one has round numbers."""
+    rows = [len(each) for each in call.args if isinstance(each, np.ndarray | list)]
+    return max(rows, default=0) > MOST_ROWS, max(rows, default=2) < 2, call.place[1]
+
+
+def _effort(call: Call) -> tuple[Any, ...]:
+    length = len(show([call.args, call.expected]))
+    is_degenerate = not all(map(_is_telling, [*call.args, call.expected]))
+    return *_bulk(call)[:2], length + 30 * is_degenerate
+
+
+def _is_telling(value: Any) -> bool:
+    """Zeros hide the terms that they multiply."""
+    return not isinstance(value, np.ndarray | float) or bool(np.any(value))

@@ -1,0 +1,160 @@
+"""Factors by which an answer or an argument may be off: constants, and the sizes of the input."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from autograder.grading.diagnosis.evidence import CLEAR, Call, Evidence, numbers
+from autograder.grading.diagnosis.guessing import Guess
+
+_LOGARITHMS = {
+    1 / np.log(2): "That is what a logarithm to base 2 does in place of the natural one.",
+    1 / np.log(10): "That is what a logarithm to base 10 does in place of the natural one.",
+}
+
+
+@dataclass(frozen=True)
+class Factor:
+    words: str
+    """Such as "divided by the number of rows of `X`"."""
+    advice: str
+    of: Callable[[Call], Any]
+
+
+def sizes_in(evidence: Evidence) -> dict[str, Callable[[Call], int]]:
+    """The sizes of the first matrix among the arguments, or else of the first vector."""
+    arrays = [each for each in evidence.parameters if isinstance(each[2], np.ndarray)]
+    if not arrays:
+        return {}
+    index, name, value = max(arrays, key=lambda each: each[2].ndim)
+    if value.ndim < 2:
+        return {f"the length of {name}": lambda call: np.size(call.args[index])}
+    return {
+        f"the number of rows of {name}": lambda call: call.args[index].shape[0],
+        f"the number of columns of {name}": lambda call: call.args[index].shape[1],
+    }
+
+
+def size_factors(evidence: Evidence) -> Iterator[Factor]:
+    sizes = sizes_in(evidence)
+    for name, size in sizes.items():
+        yield from _factors_of(name, size)
+    for (name, size), (other_name, other) in permutations(sizes.items(), 2):
+        yield _mistaken_for(name, size, other_name, other)
+    if len(sizes) == 2:
+        rows, columns = sizes.values()
+        yield Factor(
+            f"divided by both {' and '.join(sizes)}",
+            "Check what you average over.",
+            lambda call: 1 / (rows(call) * columns(call)),
+        )
+
+
+def _factors_of(name: str, size: Callable[[Call], int]) -> Iterator[Factor]:
+    for words, advice, factor in (
+        (f"multiplied by {name}", "Is a division missing, as in a sum for a mean?", lambda n: n),
+        (
+            f"divided by {name}",
+            "Is there a division too many, as in a mean for a sum?",
+            lambda n: 1 / n,
+        ),
+        (
+            f"multiplied by the square of {name}",
+            "Do you multiply where you should divide? Mind that `1/2*n` is n/2.",
+            lambda n: n**2,
+        ),
+        (f"divided by the square of {name}", "Check how often you divide.", lambda n: n**-2),
+        (
+            f"multiplied by n/(n − 1), where n is {name}",
+            "Do you divide by n − 1 in place of n?",
+            lambda n: n / (n - 1),
+        ),
+        (
+            f"multiplied by n/(n + 1), where n is {name}",
+            "Do you divide by n + 1 in place of n?",
+            lambda n: n / (n + 1),
+        ),
+    ):
+        yield Factor(words, advice, lambda call, f=factor: f(np.float64(size(call))))  # type: ignore[misc]
+
+
+def _mistaken_for(
+    name: str, size: Callable[[Call], int], other_name: str, other: Callable[[Call], int]
+) -> Factor:
+    return Factor(
+        f"multiplied by {name} and divided by {other_name}",
+        "Do you use one of these sizes in place of the other?",
+        lambda call: size(call) / other(call),
+    )
+
+
+def constant_factor(value: float) -> Factor:
+    if value == -1:
+        return Factor(
+            "with the opposite sign",
+            "Check your signs, and the order in each subtraction.",
+            lambda _: -1,
+        )
+    advice = "Look for a factor that is missing, or one too many."
+    if value < 0:
+        advice = "Check your signs as well as your constant factors."
+    fraction = simple_fraction(value)
+    spelled = f"{value:.4g}" if fraction is None else str(fraction)
+    return Factor(f"multiplied by {spelled}", _LOGARITHMS.get(value, advice), lambda _: value)
+
+
+def product(first: Factor, second: Factor) -> Factor:
+    return Factor(
+        f"{first.words} and also {second.words}",
+        first.advice,
+        lambda call: first.of(call) * second.of(call),
+    )
+
+
+def simple_fraction(value: float) -> Fraction | None:
+    for denominator in (1, 2, 3, 4):
+        numerator = round(value * denominator)
+        if 0 < abs(numerator) <= 4 and abs(numerator / denominator / value - 1) < CLEAR:
+            return Fraction(numerator, denominator)
+    return None
+
+
+def fitting_factors(base: Guess, evidence: Evidence, sizes: list[Factor]) -> Iterator[Factor]:
+    """The simple factors that turn a guess's answer to the probe into what came back."""
+    probe = evidence.probe
+    ratio = _ratio(probe, base.answer(probe))
+    if not ratio:
+        return
+    if (fraction := simple_fraction(ratio)) and fraction != 1:
+        yield constant_factor(float(fraction))
+    yield from (constant_factor(each) for each in _LOGARITHMS if abs(each / ratio - 1) < CLEAR)
+    for size in sizes:
+        if 0 < (value := size.of(probe)) < np.inf and (fraction := simple_fraction(ratio / value)):
+            yield size if fraction == 1 else product(size, constant_factor(float(fraction)))
+    if not base.kind:
+        yield constant_factor(ratio)
+
+
+def _ratio(call: Call, answer: Any) -> float:
+    """What came back over another answer, or 0 if they aren't in proportion."""
+    other = numbers(answer)
+    if other is None or call.got is None or other.shape != call.got.shape:
+        return 0.0
+    ratio = float(np.vdot(call.got, other) / np.vdot(other, other))
+    return ratio if 1e-9 < abs(ratio) < 1e9 and call.gap(ratio * other) < CLEAR else 0.0
+
+
+def scaled(base: Guess, factor: Factor) -> Guess:
+    if base.kind:
+        message = f"{base.message} On top of that, the result comes out {factor.words}."
+    else:
+        message = f"Your answer is always the right one {factor.words}."
+    return Guess(
+        f"{base.kind}+factor:{factor.words}".lstrip("+"),
+        f"{message} {factor.advice}",
+        lambda call: factor.of(call) * numbers(base.answer(call)),
+    )

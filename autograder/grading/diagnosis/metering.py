@@ -1,0 +1,79 @@
+"""Run wrong versions of the solution on a budget that is counted, not timed.
+
+They are the author's own code, so they need no isolation, but they may loop or grow without end.
+A count gives the same outcome on a busy machine.
+"""
+
+import ast
+import sys
+from functools import cache
+from types import CodeType
+from typing import Any
+
+from autograder.grading.script import fresh
+
+STEPS_IN_A_CALL = 40_000
+STEPS_IN_ALL = 400_000
+BYTES_IN_A_STEP = 256
+
+
+class Endless(BaseException):
+    """It isn't an `Exception`, so that the metered code can't swallow it."""
+
+
+class Meter:
+    """The versions of one module, and the steps that are left for them."""
+
+    def __init__(self, module: str) -> None:
+        self._module = module
+        self._left_in_all = self._left_in_call = STEPS_IN_ALL
+        self._names = cache(self._load)
+
+    def refill(self) -> None:
+        self._left_in_all = STEPS_IN_ALL
+
+    def call(self, name: str, args: tuple[Any, ...], replacement: str = "") -> Any:
+        """Call a function of the module, with `replacement` written below it."""
+        self._left_in_call = allowed = min(STEPS_IN_A_CALL, self._left_in_all)
+        try:
+            return self._names(replacement)[name](*args)
+        finally:
+            self._left_in_all -= allowed - self._left_in_call
+
+    def solve(self, name: str, args: tuple[Any, ...], replacement: str = "") -> Any:
+        """The same, on copies of the arguments."""
+        return self.call(name, fresh(args), replacement)
+
+    @property
+    def is_spent(self) -> bool:
+        return self._left_in_all <= 0
+
+    def _load(self, replacement: str) -> dict[str, Any]:
+        names = {"__name__": __name__, "__step__": self._step, "print": lambda *_, **__: None}
+        exec(_compile(self._module), names)
+        exec(_compile(replacement), names)
+        return names
+
+    def _step(self, value: Any) -> Any:
+        self._left_in_call -= 1 + sys.getsizeof(value) // BYTES_IN_A_STEP
+        if self._left_in_call < 0:
+            raise Endless
+        return value
+
+
+@cache
+def _compile(source: str) -> CodeType:
+    """Every turn of a loop takes a step, and every assignment takes steps by its size."""
+
+    def step(value: ast.expr) -> ast.expr:
+        return ast.Call(ast.Name("__step__", ast.Load()), [value], [])
+
+    tree = ast.parse(source)
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.For | ast.While):
+            node.body.insert(0, ast.Expr(step(ast.Constant(True))))
+        elif isinstance(node, ast.comprehension):
+            node.ifs.insert(0, step(ast.Constant(True)))
+        elif isinstance(node, ast.Assign | ast.AugAssign):
+            node.value = step(node.value)
+    return compile(ast.fix_missing_locations(tree), "<a version of the solution>", "exec")

@@ -1,0 +1,52 @@
+"""Answers of which only one part is wrong."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from autograder.grading.diagnosis.evidence import Evidence
+from autograder.grading.diagnosis.guessing import holds
+
+_OF_VECTORS: list[tuple[str, Any, Any]] = [
+    ("the first entry", 0, slice(1, None)),
+    ("the last entry", -1, slice(-1)),
+    ("what follows the first entry", slice(1, None), 0),
+]
+_OF_MATRICES: list[tuple[str, Any, Any]] = [
+    ("the first column", np.s_[:, 0], np.s_[:, 1:]),
+    ("the last column", np.s_[:, -1], np.s_[:, :-1]),
+    ("what follows the first row", np.s_[1:], 0),
+    ("the last row", -1, np.s_[:-1]),
+]
+
+
+def wrong_part(evidence: Evidence) -> tuple[str, Evidence] | None:
+    """The words for the one part that is ever wrong, and the evidence on it alone."""
+    for words, part, rest in _divisions(evidence.probe.expected):
+
+        def is_right_elsewhere(call: Any, rest: Any = rest) -> bool:
+            return len(call.actual) == len(call.expected) and not any(
+                _cut(call, each).is_wrong for each in rest
+            )
+
+        if all(holds(is_right_elsewhere, call) for call in [evidence.probe, *evidence.wrong]):
+            calls = [call for call in evidence.calls if holds(lambda c: _cut(c, part), call)]  # noqa: B023
+            return words, replace(evidence, calls=[_cut(call, part) for call in calls])
+    return None
+
+
+def _divisions(expected: Any) -> Iterator[tuple[str, Any, list[Any]]]:
+    if isinstance(expected, tuple):
+        positions = range(len(expected))
+        for index in positions:
+            yield f"part {index + 1}", index, [other for other in positions if other != index]
+    elif isinstance(expected, np.ndarray | list) and len(expected) > 1:
+        divisions = _OF_MATRICES if getattr(expected, "ndim", 1) == 2 else _OF_VECTORS
+        yield from ((words, part, [rest]) for words, part, rest in divisions)
+
+
+def _cut(call: Any, part: Any) -> Any:
+    actual = call.actual if isinstance(call.expected, tuple) else np.asarray(call.actual)
+    return replace(call, expected=call.expected[part], actual=actual[part])

@@ -1,0 +1,116 @@
+"""Answers of the wrong size or kind: what they have to do with the right ones, if anything."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from autograder.course.checking import Mismatch, conform
+from autograder.grading.diagnosis.evidence import Call, Evidence
+from autograder.grading.diagnosis.guessing import holds
+from autograder.grading.result import Diagnosis
+
+_NOT_REDUCED = "Your answer has more values than are asked for"
+_EXTRACTIONS: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    "not_summed": (
+        f"{_NOT_REDUCED}: the right one is their sum. Do you multiply element by element, and never add up?",
+        np.sum,
+    ),
+    "not_averaged": (
+        f"{_NOT_REDUCED}: the right one is their mean, which you never take.",
+        np.mean,
+    ),
+    "rows_not_summed": (
+        f"{_NOT_REDUCED}: each of its rows adds up to a right value. Do you multiply element by element where a dot product belongs?",
+        lambda a: np.sum(a, -1),
+    ),
+    "columns_not_summed": (
+        f"{_NOT_REDUCED}: each of its columns adds up to a right value. Do you multiply element by element where a dot product belongs?",
+        lambda a: np.sum(a, 0),
+    ),
+    "columns_not_averaged": (
+        f"{_NOT_REDUCED}: the right ones are the means of its columns.",
+        lambda a: np.mean(a, 0),
+    ),
+    "broadcast": (
+        "Your answer is a square matrix with the right values on its diagonal. A column of shape (n, 1) and an array of shape (n,) broadcast to (n, n).",
+        np.diagonal,
+    ),
+    "extra_after": (
+        "Your answer starts with the right one, but has more after it. Return only what is asked for.",
+        lambda a: a[0],
+    ),
+    "extra_before": (
+        "Your answer ends with the right one, but has more before it. Return only the final result.",
+        lambda a: a[-1],
+    ),
+    "extra_first": ("Your answer is right but for an extra entry at its start.", lambda a: a[1:]),
+    "extra_last": ("Your answer is right but for an extra entry at its end.", lambda a: a[:-1]),
+    "as_text": ("Your answer is text. Return the number itself.", float),
+}
+
+
+def right_answer_inside(evidence: Evidence) -> Diagnosis | None:
+    def is_inside(extract: Callable[[Any], Any], call: Call) -> bool:
+        return not replace(call, actual=extract(call.actual)).is_wrong
+
+    for kind, (message, extract) in _EXTRACTIONS.items():
+        calls = [evidence.probe, *evidence.wrong]
+        if all(holds(partial(is_inside, extract), call) for call in calls):
+            return Diagnosis(kind, message)
+    return None
+
+
+def only_one_part(evidence: Evidence) -> Diagnosis | None:
+    """Of an answer that is a tuple."""
+    expected = evidence.probe.expected
+    for index in range(len(expected)) if isinstance(expected, tuple) else ():
+        if not any(
+            replace(call, expected=call.expected[index]).is_wrong for call in evidence.calls
+        ):
+            message = (
+                f"Your answer is only part {index + 1} of the {len(expected)} that are asked for. "
+                "Return them all, as a tuple."
+            )
+            return Diagnosis(f"only_part:{index + 1}", message)
+    if isinstance(expected, tuple) and not any(
+        replace(call, expected=call.expected[::-1]).is_wrong for call in evidence.calls
+    ):
+        return Diagnosis("reversed", "The parts of your answer are right, but in reverse order.")
+    return None
+
+
+def misfit(call: Call, *, any_length: bool = False) -> str:
+    """Why an answer can't even be compared with the right one, if it can't."""
+    try:
+        conform(call.actual, call.expected, any_length=any_length)
+    except Mismatch as mismatch:
+        return str(mismatch)
+    return ""
+
+
+def wrong_shape(evidence: Evidence) -> Diagnosis | None:
+    any_length = evidence.exercise.task.many_answers
+    call = next((each for each in evidence.wrong if misfit(each, any_length=any_length)), None)
+    if call is None:
+        return None
+    if call.got is None or call.want is None or isinstance(call.expected, tuple | list):
+        return Diagnosis("wrong_type", misfit(call, any_length=any_length))
+    probe = evidence.probe if misfit(evidence.probe) else call
+    axes = np.ndim(probe.got) - np.ndim(probe.want)
+    if not np.ndim(call.expected):
+        words = (
+            "has several values where one number is asked for. Is a sum or a dot product missing?"
+        )
+    elif all(np.size(each.got) == 1 for each in evidence.wrong):
+        words = "is one number where an array is asked for. Do you add up too much, or return too early?"
+    elif axes > 0:
+        words = (
+            "has an axis too many. Do you multiply element by element where a dot product belongs, "
+            "or broadcast a column of shape (n, 1) against an array of shape (n,)?"
+        )
+    else:
+        words = "has the wrong shape. Follow the shapes through your code, line by line."
+    return Diagnosis("wrong_shape", f"Your answer {words}")

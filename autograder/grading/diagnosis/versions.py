@@ -1,0 +1,80 @@
+"""Guesses that are other versions of the solution: listed mistakes, and mutants."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+
+import numpy as np
+
+from autograder.course.assignment import Assignment, Exercise, Mistake
+from autograder.course.mutants import mutants_of
+from autograder.grading.diagnosis.evidence import Call
+from autograder.grading.diagnosis.guessing import Guess
+from autograder.grading.diagnosis.metering import Meter
+from autograder.grading.script import call_key, fresh
+
+
+class Versions:
+    def __init__(self, assignment: Assignment) -> None:
+        self.meter = Meter(assignment.source)
+        self._assignment = assignment
+        self._mutants = cache(partial(mutants_of, assignment))
+
+    def mistakes(self, exercise: Exercise) -> Iterator[Guess]:
+        for each in exercise.mistakes:
+            yield self._guess(exercise, f"mistake:{each.name}", each.message, each.source)
+
+    def inherited_mistakes(self, exercise: Exercise) -> Iterator[Guess]:
+        """A student who doesn't call an earlier exercise may make its mistakes all over again."""
+        for earlier in self._called_by(exercise):
+            for each in earlier.mistakes:
+                message = (
+                    f"The fault is in the part that does the job of `{earlier.name}`, which you "
+                    f"could call here. {each.message}"
+                )
+                yield self._guess(exercise, f"within:{each.name}", message, each.source)
+
+    def mutants(self, exercise: Exercise) -> Iterator[Guess]:
+        for part in [exercise, *self._called_by(exercise)]:
+            where = "" if part is exercise else f", in the part that does the job of `{part.name}`"
+            for each in self._mutants(part.name):
+                if each.words:
+                    message = (
+                        f"It behaves like a right function with one slip{where}: {each.words}."
+                    )
+                    kind = f"mutant:{part.name}:{each.words}"
+                    yield self._guess(exercise, kind, message, each.source)
+
+    def has_the_form_of(self, mistake: Mistake, call: Call) -> bool:
+        """Whether a mistake gives this call's shape, and changes the arguments that it did."""
+        args = fresh(call.args)
+        answer = self.meter.call(mistake.exercise, args, mistake.source)
+        changed = tuple(
+            position
+            for position, pair in enumerate(zip(args, call.args, strict=True))
+            if call_key("", pair[:1]) != call_key("", pair[1:])
+        )
+        return changed == call.seen.changed and _axes(answer) == _axes(call.actual)
+
+    def _guess(self, exercise: Exercise, kind: str, message: str, source: str) -> Guess:
+        return Guess(kind, message, lambda call: self.meter.solve(exercise.name, call.args, source))
+
+    def _called_by(self, exercise: Exercise) -> list[Exercise]:
+        """The other exercises that the solution of this one uses, directly or not."""
+        names, unread = set[str](), [getattr(self._assignment.solution, exercise.name).__code__]
+        while unread:
+            code = unread.pop()
+            new = set(code.co_names) - names
+            names |= new
+            found = [getattr(self._assignment.solution, name, None) for name in new]
+            unread += [each.__code__ for each in found if hasattr(each, "__code__")]
+            unread += [each for each in code.co_consts if hasattr(each, "co_names")]
+        others = reversed(self._assignment.exercises)
+        return [each for each in others if each.name in names and each is not exercise]
+
+
+def _axes(value: object) -> object:
+    """The shape of an array, or of each part of a tuple, unless it holds only one number."""
+    if isinstance(value, tuple):
+        return list(map(_axes, value))
+    array = np.asarray(value, dtype=object)
+    return array.shape if array.size > 1 else ()
