@@ -1,0 +1,426 @@
+"""Wrong functions that learners write. Each must lose marks, and each has its own message."""
+
+import numpy as np
+from model_selection import cross_validate
+
+from autograder import mistake
+
+
+def shuffled(n, seed):
+    return np.random.default_rng(seed).permutation(n)
+
+
+def dealt(order, n_val, n_test):
+    return order[n_val + n_test :], order[:n_val], order[n_val : n_val + n_test]
+
+
+def with_the_rest(n, vals):
+    return [(np.setdiff1d(np.arange(n), val), val) for val in vals]
+
+
+def fold_errors(fit, error, X, y, folds):
+    return [error(fit(X[train], y[train]), X[val], y[val]) for train, val in folds]
+
+
+def candidate_errors(candidates, fit, error, X, y, folds):
+    return np.array(
+        [cross_validate(lambda X, y, c=c: fit(X, y, c), error, X, y, folds) for c in candidates]
+    )
+
+
+@mistake("absolute_loss", "You return y − ŷ with its sign. Too high a guess is a loss too.")
+def signed_error(y, y_hat):
+    return y - y_hat
+
+
+@mistake("absolute_loss", "You return ŷ − y with its sign. Too low a guess is a loss too.")
+def signed_excess(y, y_hat):
+    return y_hat - y
+
+
+@mistake("absolute_loss", "You average the losses. Return one loss for each example.")
+def mean_absolute_loss(y, y_hat):
+    return np.mean(np.abs(y - y_hat))
+
+
+@mistake("absolute_loss", "You add up the losses. Return one loss for each example.")
+def total_absolute_loss(y, y_hat):
+    return np.sum(np.abs(y - y_hat))
+
+
+@mistake("absolute_loss", "You drop the signs before you subtract. How far is −1 from 1?")
+def difference_of_sizes(y, y_hat):
+    return np.abs(np.abs(y) - np.abs(y_hat))
+
+
+@mistake("absolute_loss", "You return one length for the whole vector of errors, not N losses.")
+def length_of_the_errors(y, y_hat):
+    return np.linalg.norm(y - y_hat)
+
+
+@mistake("squared_loss", "Your loss is the same whatever `c` is. It should scale with `c`.")
+def factor_ignored(y, y_hat, c=1.0):
+    return (y - y_hat) ** 2
+
+
+@mistake("squared_loss", "You square `c` along with the error. Only the error is squared.")
+def factor_squared(y, y_hat, c=1.0):
+    return (c * (y - y_hat)) ** 2
+
+
+@mistake("squared_loss", "Without `c`, your loss is halved. `c` is 1 unless the caller gives it.")
+def half_by_default(y, y_hat, c=0.5):
+    return c * (y - y_hat) ** 2
+
+
+@mistake("squared_loss", "You subtract the squares. Take the difference first, then square it.")
+def difference_of_squares(y, y_hat, c=1.0):
+    return c * (y**2 - y_hat**2)
+
+
+@mistake("squared_loss", "You double the error instead of squaring it. Check your operator.")
+def doubled_error(y, y_hat, c=1.0):
+    return c * (y - y_hat) * 2
+
+
+@mistake("squared_loss", "You average the losses. Return one loss for each example.")
+def mean_squared_loss(y, y_hat, c=1.0):
+    return c * np.mean((y - y_hat) ** 2)
+
+
+@mistake("squared_loss", "You add up the losses. Return one loss for each example.")
+def total_squared_loss(y, y_hat, c=1.0):
+    return c * np.sum((y - y_hat) ** 2)
+
+
+@mistake("zero_one_loss", "You give 1 to the right labels. A loss counts the wrong ones.")
+def hits_for_misses(y, y_hat):
+    return (y == y_hat).astype(int)
+
+
+@mistake(
+    "zero_one_loss",
+    "You return how far apart the labels are. Any wrong label costs 1, however far off it is.",
+)
+def distance_between_labels(y, y_hat):
+    return np.abs(y - y_hat)
+
+
+@mistake("zero_one_loss", "You return the error rate. Return a 0 or a 1 for each example.")
+def error_rate(y, y_hat):
+    return np.mean(y != y_hat)
+
+
+@mistake("zero_one_loss", "You count the wrong labels. Return a 0 or a 1 for each example.")
+def error_count(y, y_hat):
+    return np.sum(y != y_hat)
+
+
+@mistake("zero_one_loss", "You only tell 0 from the other labels. There may be many classes.")
+def labels_as_truth_values(y, y_hat):
+    return np.logical_xor(y, y_hat).astype(int)
+
+
+@mistake("zero_one_loss", "You give one verdict on the whole array. Compare example by example.")
+def arrays_compared_whole(y, y_hat):
+    return 0 if np.array_equal(y, y_hat) else 1
+
+
+@mistake("empirical_loss", "You add up the losses but never divide by N.")
+def sum_for_mean(loss, y, y_hat):
+    return np.sum(loss(y, y_hat))
+
+
+@mistake(
+    "empirical_loss",
+    "You give `loss` the prediction first. The true value comes first, and the order can matter.",
+)
+def prediction_first(loss, y, y_hat):
+    return np.mean(loss(y_hat, y))
+
+
+@mistake("empirical_loss", "You always use the squared loss. Use the `loss` that you are given.")
+def always_squared(loss, y, y_hat):
+    return np.mean((y - y_hat) ** 2)
+
+
+@mistake("empirical_loss", "You always return the error rate. Use the `loss` that you are given.")
+def always_error_rate(loss, y, y_hat):
+    return np.mean(y != y_hat)
+
+
+@mistake("empirical_loss", "You return every example's loss. Combine them into one number.")
+def losses_not_averaged(loss, y, y_hat):
+    return loss(y, y_hat)
+
+
+@mistake("empirical_loss", "You take the loss of the two means. Take the losses first.")
+def loss_of_the_means(loss, y, y_hat):
+    return loss(np.mean(y), np.mean(y_hat))
+
+
+@mistake("generalization_loss", "You also divide by N, but the probabilities already add up to 1.")
+def weighted_then_averaged(loss, y, y_hat, p):
+    return np.mean(p * loss(y, y_hat))
+
+
+@mistake("generalization_loss", "You return the plain mean, as if all examples were as likely.")
+def probabilities_ignored(loss, y, y_hat, p):
+    return np.mean(loss(y, y_hat))
+
+
+@mistake(
+    "generalization_loss",
+    "You give `loss` the prediction first. The true value comes first, and the order can matter.",
+)
+def weighted_prediction_first(loss, y, y_hat, p):
+    return np.sum(p * loss(y_hat, y))
+
+
+@mistake("generalization_loss", "You weight the losses but never add them up.")
+def weighted_losses_not_added(loss, y, y_hat, p):
+    return p * loss(y, y_hat)
+
+
+@mistake("generalization_loss", "You add up the bare losses. Each needs its own probability.")
+def bare_total(loss, y, y_hat, p):
+    return np.sum(p) * np.sum(loss(y, y_hat))
+
+
+@mistake("generalization_loss", "You always use the squared loss, not the `loss` you are given.")
+def weighted_always_squared(loss, y, y_hat, p):
+    return np.sum(p * (y - y_hat) ** 2)
+
+
+@mistake("map_hypothesis", "You pick the largest likelihood. The priors count too.")
+def maximum_likelihood(likelihoods, priors):
+    return np.argmax(likelihoods)
+
+
+@mistake("map_hypothesis", "You pick the largest prior. The data count too.")
+def maximum_prior(likelihoods, priors):
+    return np.argmax(priors)
+
+
+@mistake("map_hypothesis", "You return the largest product. Return where it is.")
+def product_for_index(likelihoods, priors):
+    return np.max(likelihoods * priors)
+
+
+@mistake("map_hypothesis", "You add likelihood and prior. Only their logarithms may be added.")
+def sum_for_product(likelihoods, priors):
+    return np.argmax(likelihoods + priors)
+
+
+@mistake("map_hypothesis", "On a tie you return the last hypothesis. The first should win.")
+def last_of_tied_hypotheses(likelihoods, priors):
+    return len(priors) - 1 - np.argmax((likelihoods * priors)[::-1])
+
+
+@mistake("map_hypothesis", "You pick the least probable hypothesis. Here larger is better.")
+def least_probable(likelihoods, priors):
+    return np.argmin(likelihoods * priors)
+
+
+@mistake("split_indices", "You never shuffle, so sorted data would give parts that are unalike.")
+def never_shuffled(n, val_fraction, test_fraction, seed):
+    n_val, n_test = int(val_fraction * n), int(test_fraction * n)
+    return tuple(np.split(np.arange(n), [n - n_val - n_test, n - n_test]))
+
+
+@mistake("split_indices", "The same seed gives another split each time. Seed what you draw from.")
+def never_seeded(n, val_fraction, test_fraction, seed):
+    return dealt(shuffled(n, None), int(val_fraction * n), int(test_fraction * n))
+
+
+@mistake("split_indices", "Every seed gives the same split. Let `seed` decide the shuffle.")
+def fixed_seed(n, val_fraction, test_fraction, seed):
+    return dealt(shuffled(n, 42), int(val_fraction * n), int(test_fraction * n))
+
+
+@mistake("split_indices", "Some indices turn up twice and others never. Draw without replacement.")
+def with_replacement(n, val_fraction, test_fraction, seed):
+    order = np.random.default_rng(seed).choice(n, n)
+    return dealt(order, int(val_fraction * n), int(test_fraction * n))
+
+
+@mistake("split_indices", "`val` is a fraction of what `test` left. Both fractions are of all n.")
+def fraction_of_the_rest(n, val_fraction, test_fraction, seed):
+    n_test = int(test_fraction * n)
+    return dealt(shuffled(n, seed), int(val_fraction * (n - n_test)), n_test)
+
+
+@mistake("split_indices", "Your second part has the size of `test`. The order is train, val, test.")
+def val_and_test_swapped(n, val_fraction, test_fraction, seed):
+    return dealt(shuffled(n, seed), int(test_fraction * n), int(val_fraction * n))
+
+
+@mistake("split_indices", "You round all three sizes down and lose indices. `train` is the rest.")
+def all_sizes_rounded_down(n, val_fraction, test_fraction, seed):
+    train, val, test = dealt(shuffled(n, seed), int(val_fraction * n), int(test_fraction * n))
+    return train[: int((1 - val_fraction - test_fraction) * n)], val, test
+
+
+@mistake(
+    "split_indices",
+    "When `test` should be empty, it holds every index. What does a slice from −0 give?",
+)
+def slice_from_minus_zero(n, val_fraction, test_fraction, seed):
+    order, n_val, n_test = shuffled(n, seed), int(val_fraction * n), int(test_fraction * n)
+    return order[n_val : n - n_test], order[:n_val], order[-n_test:]
+
+
+@mistake("k_fold_indices", "When k doesn't divide n, the leftover indices are never validated.")
+def remainder_dropped(n, k):
+    return with_the_rest(n, np.arange(n // k * k).reshape(k, -1))
+
+
+@mistake("k_fold_indices", "Your last fold takes all the leftover indices. Spread them out.")
+def remainder_in_the_last_fold(n, k):
+    return with_the_rest(n, np.split(np.arange(n), n // k * np.arange(1, k)))
+
+
+@mistake(
+    "k_fold_indices", "You round the fold size up, which leaves too little for the last folds."
+)
+def size_rounded_up(n, k):
+    return with_the_rest(n, np.split(np.arange(n), -(-n // k) * np.arange(1, k)))
+
+
+@mistake("k_fold_indices", "Your pairs are (val, train). The training part comes first.")
+def val_first(n, k):
+    return [(val, train) for train, val in with_the_rest(n, np.array_split(np.arange(n), k))]
+
+
+@mistake("k_fold_indices", "`train` holds every index, so the model would see its validation rows.")
+def train_holds_everything(n, k):
+    return [(np.arange(n), val) for val in np.array_split(np.arange(n), k)]
+
+
+@mistake("k_fold_indices", "You return only the `val` parts. Pair each with its `train`.")
+def only_the_val_parts(n, k):
+    return np.array_split(np.arange(n), k)
+
+
+@mistake("cross_validate", "You add up the folds' errors but never divide by their number.")
+def folds_added_up(fit, error, X, y, folds):
+    return np.sum(fold_errors(fit, error, X, y, folds))
+
+
+@mistake("cross_validate", "You fit on all the rows, so the model has seen its validation rows.")
+def fitted_on_everything(fit, error, X, y, folds):
+    return np.mean([error(fit(X, y), X[val], y[val]) for _, val in folds])
+
+
+@mistake("cross_validate", "You measure each model on the rows that it was fitted on, not `val`.")
+def training_error(fit, error, X, y, folds):
+    return np.mean(fold_errors(fit, error, X, y, [(train, train) for train, _ in folds]))
+
+
+@mistake("cross_validate", "You fit on `val` and measure on `train`. A fold is (train, val).")
+def parts_swapped(fit, error, X, y, folds):
+    return np.mean(fold_errors(fit, error, X, y, [(val, train) for train, val in folds]))
+
+
+@mistake("cross_validate", "You weight the folds by their size. Here each fold counts the same.")
+def folds_weighted_by_size(fit, error, X, y, folds):
+    weights = [len(val) for _, val in folds]
+    return np.average(fold_errors(fit, error, X, y, folds), weights=weights)
+
+
+@mistake("cross_validate", "Only the first fold counts. Does your loop end too early?")
+def first_fold_only(fit, error, X, y, folds):
+    return fold_errors(fit, error, X, y, folds)[0]
+
+
+@mistake("cross_validate", "Only the last fold counts. Keep the errors of the earlier ones too.")
+def last_fold_only(fit, error, X, y, folds):
+    return fold_errors(fit, error, X, y, folds)[-1]
+
+
+@mistake("cross_validate", "You return every fold's error. Combine them into one number.")
+def errors_not_averaged(fit, error, X, y, folds):
+    return fold_errors(fit, error, X, y, folds)
+
+
+@mistake("cross_validate", "You fit on all the rows outside `val`. Use the `train` you are given.")
+def train_taken_as_the_rest(fit, error, X, y, folds):
+    return np.mean(fold_errors(fit, error, X, y, with_the_rest(len(y), [v for _, v in folds])))
+
+
+@mistake("select_hyperparameter", "You return the winner's position. Return the candidate itself.")
+def index_for_candidate(candidates, fit, error, X, y, folds):
+    return np.argmin(candidate_errors(candidates, fit, error, X, y, folds))
+
+
+@mistake("select_hyperparameter", "You return the lowest error. Return the candidate that has it.")
+def error_for_candidate(candidates, fit, error, X, y, folds):
+    return np.min(candidate_errors(candidates, fit, error, X, y, folds))
+
+
+@mistake("select_hyperparameter", "You pick the highest error. For an error, lower is better.")
+def highest_error(candidates, fit, error, X, y, folds):
+    return candidates[np.argmax(candidate_errors(candidates, fit, error, X, y, folds))]
+
+
+@mistake("select_hyperparameter", "On a tie you return the last candidate. The first should win.")
+def last_of_tied_candidates(candidates, fit, error, X, y, folds):
+    backwards = candidates[::-1]
+    return backwards[np.argmin(candidate_errors(backwards, fit, error, X, y, folds))]
+
+
+@mistake("select_hyperparameter", "On a tie you return the smallest candidate, not the first.")
+def smallest_of_tied_candidates(candidates, fit, error, X, y, folds):
+    errors = candidate_errors(candidates, fit, error, X, y, folds)
+    return min(zip(errors, candidates, strict=True))[1]
+
+
+@mistake(
+    "select_hyperparameter",
+    "You fit and measure on the same rows, which rewards memorising. Use the folds.",
+)
+def chosen_by_training_error(candidates, fit, error, X, y, folds):
+    return min(candidates, key=lambda candidate: error(fit(X, y, candidate), X, y))
+
+
+@mistake("select_hyperparameter", "You judge the candidates on the first fold only. Use them all.")
+def chosen_on_the_first_fold(candidates, fit, error, X, y, folds):
+    return candidates[np.argmin(candidate_errors(candidates, fit, error, X, y, folds[:1]))]
+
+
+@mistake(
+    "select_hyperparameter",
+    "You always return the last candidate. Do you keep track of the lowest error so far?",
+)
+def always_the_last(candidates, fit, error, X, y, folds):
+    return candidates[-1]
+
+
+@mistake("learning_curve", "You measure each model on its own training rows. Use the test set.")
+def training_curve(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return [error(fit(X_train[:m], y_train[:m]), X_train[:m], y_train[:m]) for m in sizes]
+
+
+@mistake("learning_curve", "You fit on all the training rows every time, so your curve is flat.")
+def always_all_rows(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return [error(fit(X_train, y_train), X_test, y_test) for _ in sizes]
+
+
+@mistake("learning_curve", "You cut the test set to m rows too. Measure on all of it.")
+def measured_on_m_rows(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return [error(fit(X_train[:m], y_train[:m]), X_test[:m], y_test[:m]) for m in sizes]
+
+
+@mistake("learning_curve", "You fit on m + 1 rows. A slice stops just before its end.")
+def one_row_too_many(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return [error(fit(X_train[: m + 1], y_train[: m + 1]), X_test, y_test) for m in sizes]
+
+
+@mistake("learning_curve", "You fit on the last m training rows. Take the first m.")
+def last_rows(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return [error(fit(X_train[-m:], y_train[-m:]), X_test, y_test) for m in sizes]
+
+
+@mistake("learning_curve", "Your errors come in order of size. Keep the order of `sizes`.")
+def sizes_sorted(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return [error(fit(X_train[:m], y_train[:m]), X_test, y_test) for m in sorted(sizes)]
