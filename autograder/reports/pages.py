@@ -1,0 +1,56 @@
+"""Fill in the templates. `parts.html` and `parts.css` hold what other pages can reuse."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import TYPE_CHECKING
+
+from autograder.gradebook.book import About
+from autograder.gradebook.standing import Standing
+from autograder.reports import blocks
+from autograder.reports.drawing import drawing
+from autograder.reports.feedback import cause
+from autograder.reports.wording import report_of
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+def student_page(standing: Standing, about: About, files: Mapping[str, bytes] | None = None) -> str:
+    """One self-contained file. The submission's files let every line comment quote its line."""
+    return render("student.html", report=report_of(standing, files), about=about)
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def add_parts(environment: "Environment") -> None:
+    """Let an environment's own templates import `parts.html` and include `parts.css`."""
+    from jinja2 import ChoiceLoader, PackageLoader
+
+    from autograder.reports import markup
+
+    ours = PackageLoader("autograder.reports")
+    environment.loader = ChoiceLoader([environment.loader, ours]) if environment.loader else ours
+    filters = (markup.message, markup.formula, markup.coloured, markup.code_lines, drawing, cause)
+    for function in (*filters, blocks.number, blocks.out_of, blocks.counted):
+        environment.filters[function.__name__] = function
+    environment.filters["kind"] = lambda block: type(block).__name__
+    environment.globals.update(
+        SIGNS=blocks.SIGNS, EXPECTED=blocks.EXPECTED, RETURNED=blocks.RETURNED
+    )
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    add_parts(environment)
+    return environment
