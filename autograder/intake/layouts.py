@@ -57,11 +57,12 @@ _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<
 def moodle(name: str) -> Claim | None:
     if not (found := _MOODLE.fullmatch(name)):
         return None
-    return Claim(found["id"], found["name"], {"moodle": found["id"]}, found["file"] or "")
+    ids = {"moodle": found["id"], "label": f"{found['name']}_{found['id']}_assignsubmission_file_/"}
+    return Claim(found["id"], found["name"], ids, found["file"] or "")
 
 
 _BRIGHTSPACE = re.compile(
-    r"""(?P<label> (?P<id>\d+)-\d+ \s-\s (?P<name>.+?) \s?-\s
+    r"""(?P<label> (?P<id>\d+)-\d+ \s-\s (?: (?P<login>\S*\d\S*) \s-\s )? (?P<name>.+?) \s?-\s
         (?P<time> (?:(?!\s-\s).){0,20}? \b20\d\d\b (?:(?!\s-\s).){3,25}? )
     )(?: \s-\s (?P<file>.+) )?""",
     re.VERBOSE,
@@ -81,7 +82,8 @@ _DAY_AND_TIME = re.compile(
 def brightspace(name: str) -> Claim | None:
     if not (found := _BRIGHTSPACE.fullmatch(name)):
         return None
-    ids = {"brightspace": found["id"], "label": found["label"]}
+    ids = {"brightspace": found["id"], "label": found["label"] + (" - " if found["file"] else "/")}
+    ids |= {"id": found["login"]} if found["login"] else {}
     time = found["time"]
     return Claim(found["id"], found["name"], ids, found["file"] or "", time, _spelled(time.lower()))
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from os.path import commonprefix
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -117,8 +117,9 @@ def _with_usernames(claims: dict[str, Claim], tops: Tops) -> dict[str, Claim]:
                 if found and claim.key.endswith(f"_{found[2]}"):
                     people[claim.key] = found[1], found[2]
     titles = [key.removesuffix(username) for key, (_, username) in people.items()]
-    shared = commonprefix(titles or [claim.key for claim in claims.values()])
-    title = shared[: shared.rfind("_") + 1]
+    parts = (key.split("_")[:-1] for key in titles or [claim.key for claim in claims.values()])
+    shared = takewhile(lambda same: len(set(same)) == 1, zip(*parts, strict=False))
+    title = "".join(f"{same[0]}_" for same in shared)
 
     def named(claim: Claim) -> Claim:
         name, username = people.get(claim.key, ("", claim.key.removeprefix(title)))

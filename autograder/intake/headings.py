@@ -1,0 +1,68 @@
+"""Which columns of a table say who a row is about."""
+
+import re
+from unicodedata import category, normalize
+
+Row = list[str]
+
+# As `squash` leaves them, in English, Dutch, French, German and Spanish. The first is preferred.
+_HEADINGS = {
+    "student": "student etudiant estudiante",
+    "name": "fullname studentname name displayname sortablename volledigenaam naam nomcomplet nom "
+    "vollstandigername nombrecompleto",
+    "first": "firstname givenname first forename voornaam prenom vorname nombre",
+    "last": "lastname surname familyname last achternaam familienaam nomdefamille nachname "
+    "apellidos apellido",
+    "email": "email emailaddress mail studentemail emailadres adressedecourriel courriel "
+    "adresseemail emailadresse direcciondecorreo correo correoelectronico",
+    "username": "username sisloginid loginid login netid user gebruikersnaam nomdutilisateur "
+    "benutzername anmeldename nombredeusuario",
+    "sid": "sisuserid orgdefinedid sid studentid studentnumber studentno idnumber sisid "
+    "matriculationnumber studentnummer studentennummer idnummer numeroetudiant "
+    "numerodidentification matrikelnummer numerodeid",
+    "id": "id userid identifier",
+    "section": "section",
+}
+_MEANINGS = {
+    heading: (role, rank)
+    for role, headings in _HEADINGS.items()
+    for rank, heading in enumerate(headings.split())
+}
+PARTICIPANT = re.compile(r"(\D{3,}?)\s*([1-9]\d*)")
+"""Moodle's "Participant 123", in any language."""
+
+
+def squash(text: str) -> str:
+    """Only the letters and digits, without case or accents."""
+    kept = (c for c in normalize("NFKD", text.casefold()) if not "\u0300" <= c <= "\u036f")
+    return "".join(c for c in kept if category(c)[0] in "LMN")
+
+
+def find_roles(header: Row, rows: list[Row]) -> dict[str, int]:
+    known = ((_MEANINGS.get(squash(cell[:50])), column) for column, cell in enumerate(header))
+    ranked = sorted(((meaning, column) for meaning, column in known if meaning), reverse=True)
+    roles = {role: column for (role, _), column in ranked}
+    if roles.pop("section", None) and "id" in roles and roles.keys() & {"student", "last"}:
+        roles["canvas"] = roles["id"]
+    return _moodle_roles(header, rows) | roles
+
+
+def _moodle_roles(header: Row, rows: list[Row]) -> dict[str, int]:
+    """Moodle translates its worksheet's headings, so it is known by its shape: a participant in
+    the first column, and to the right of the grade the same maximum in every row."""
+    filled = [row for row in rows if "".join(row).strip()]
+    if not filled or sum(bool(cell.strip()) for cell in header) < 5:
+        return {}
+    first = next(column for column, cell in enumerate(header) if cell.strip())
+    if PARTICIPANT.fullmatch(header[first].strip()) or not all(
+        len(row) > first and PARTICIPANT.fullmatch(row[first].strip()) for row in filled
+    ):
+        return {}
+    # Under anonymous marking there are no names, and the status comes second.
+    is_anonymous = squash(header[first + 1]) in ("status", "statut", "estado")
+    roles = {"moodle": first} | ({} if is_anonymous else {"name": first + 1})
+    for column in reversed(range(first + 3, len(header) - 1)):
+        cells = {"".join(row[column : column + 1]).strip() for row in filled}
+        if len(cells) == 1 and re.fullmatch(r"\d[\d.,]*", cells.pop()):
+            return roles | {"maximum": column}
+    return roles if squash(header[first]) == "identifier" else {}

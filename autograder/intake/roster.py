@@ -1,0 +1,62 @@
+"""Who is in the class, from a list of students or from any LMS's grade sheet."""
+
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from autograder.errors import Refusal
+from autograder.intake.headings import PARTICIPANT, Row, squash
+from autograder.intake.naming import printable, student_names
+from autograder.intake.table import Table, read_table
+
+_ID_ROLES = ("canvas", "moodle", "student", "id", "username", "sid", "email")
+
+
+class Person(Struct, frozen=True):
+    student: str
+    name: str
+    ids: dict[str, str]
+
+    def __str__(self) -> str:
+        return (
+            f"{self.name} ({self.student})" if self.name not in ("", self.student) else self.student
+        )
+
+
+def read_roster(path: Path) -> list[Person]:
+    """Each `student` is unique on the roster and safe as a file name."""
+    people = people_in(read_table(path)).values()
+    # Someone in two sections is listed twice, but two bare names may be two people.
+    distinct = {
+        (person.student, repr(person) if person.ids else str(number)): person
+        for number, person in enumerate(people)
+    }
+    if not distinct:
+        raise Refusal(f"{path} lists no students below its header. Is it the right file?")
+    students = student_names(list(distinct))
+    return [replace(p, student=s) for p, s in zip(distinct.values(), students, strict=True)]
+
+
+def people_in(table: Table) -> dict[int, Person]:
+    """By row. Canvas's rows of settings and its test student are nobody."""
+    people = {number: _person(table.roles, row) for number, row in enumerate(table.rows)}
+    return {
+        number: person
+        for number, person in people.items()
+        if person.student and squash(person.name) not in ("pointspossible", "studenttest")
+    }
+
+
+def _person(roles: dict[str, int], row: Row) -> Person:
+    cells = {role: printable(" ".join(row[column].split())) for role, column in roles.items()}
+    # Brightspace puts # before an id, and a spreadsheet's user may put an apostrophe.
+    ids = {role: value for role in _ID_ROLES if (value := cells.get(role, "").lstrip("#'"))}
+    if participant := PARTICIPANT.fullmatch(ids.get("moodle", "")):
+        ids |= {"label": participant[1], "moodle": participant[2]}
+    name, first = cells.get("name") or cells.get("last", ""), cells.get("first", "")
+    if "last" in cells or first not in name:  # beside a first name, "Name" is the last name
+        name = f"{first} {cells.get('last') or name}".strip()
+    if not name and ("canvas" in cells or " " in ids.get("student", "")):
+        name = ids.pop("student", "")
+    return Person(next(iter(ids.values()), name), name, ids)
