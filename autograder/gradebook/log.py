@@ -51,6 +51,10 @@ class DecisionLog:
             before = earlier[-1]
             return self._insert(before.decision, before.withdrawn, author, before.work)
 
+    def carry_over(self, entry: Entry, decision: Decision) -> None:
+        """Repeat an entry for a student who is now known by another id."""
+        self._insert(decision, False, entry.author, entry.work)
+
     def entry(self, entry_id: int) -> Entry:
         if not (found := self._select("WHERE id = ?", entry_id)):
             raise Refusal(f"There is no change number {entry_id}.")

@@ -30,6 +30,7 @@ class Summary:
     moves: list[Move] = field(default_factory=list)
     troubles: dict[str, str] = field(default_factory=dict)
     """By student: what a person must settle."""
+    missing: list[str] = field(default_factory=list)
     unmarked_answers: int = 0
     late: int = 0
     untimed: int = 0
@@ -37,7 +38,9 @@ class Summary:
     def count(self, standing: Standing) -> None:
         result = standing.result
         self.statuses[result.status] += 1
-        if standing.troubles:
+        if result.status == "missing":
+            self.missing.append(standing.details.name or standing.student)
+        elif standing.troubles:
             self.troubles[standing.student] = " ".join(standing.troubles)
         if result.score is None or result.status == "missing":
             return

@@ -17,7 +17,6 @@ from autograder.course.versions import stub_module
 from autograder.gradebook.book import About, Gradebook
 from autograder.gradebook.database import transaction
 from autograder.grading.cases import Cases
-from autograder.grading.grader import NOTHING_HANDED_IN
 from autograder.grading.result import Result
 from autograder.intake.submission import Submission
 
@@ -59,7 +58,9 @@ def store_submissions(book: Gradebook, submissions: Iterable[Submission]) -> set
         known, new_time = book.details(submission.student), submission.submitted_at
         if known and known.submitted_at and new_time and new_time < known.submitted_at:
             return
-        work = _keep(book, digest(submission.files, submission.problem), submission.files)
+        work = _keep(
+            book, digest(submission.files, submission.problem, submission.doubts), submission.files
+        )
         book.rows(
             """INSERT INTO students VALUES (?1, ?2, ?3, NULL) ON CONFLICT (student) DO UPDATE
                SET details = ?2, work = ?3 WHERE (details, work) != (?2, ?3)""",
@@ -68,14 +69,6 @@ def store_submissions(book: Gradebook, submissions: Iterable[Submission]) -> set
 
     _in_batches(book, submissions, store)
     return students
-
-
-def forget_absentees(book: Gradebook, still_absent: set[str]) -> None:
-    """Drop the placeholders of roster students who have handed in since, or left the course."""
-    query = "SELECT student FROM students WHERE work = ?"
-    for [student] in book.rows(query, digest({}, NOTHING_HANDED_IN)):
-        if student not in still_absent and not book.log.in_force(student):
-            book.rows("DELETE FROM students WHERE student = ?", student)
 
 
 def ungraded(book: Gradebook) -> list[str]:

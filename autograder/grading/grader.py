@@ -69,7 +69,7 @@ class Grader(ExitStack):
             self._sandbox.hold(work.program)
             with warnings.catch_warnings(action="ignore"):
                 exercises = self._grade_exercises(work, public_only, only)
-            return self._result(submission.student, work, exercises)
+            return self._result(submission, work, exercises)
         except Unreadable as problem:
             return unreadable_result(self.assignment, submission.student, str(problem))
         except Refusal:
@@ -165,15 +165,18 @@ class Grader(ExitStack):
             self._sandbox.discard()
             return None
 
-    def _result(self, student: str, work: Work, exercises: list[ExerciseResult]) -> Result:
+    def _result(
+        self, submission: Submission, work: Work, exercises: list[ExerciseResult]
+    ) -> Result:
         questions = self.assignment.outline.questions
+        doubts = submission.doubts + work.doubts
         return Result(
-            student=student,
-            status="flagged" if work.doubts else "graded",
+            student=submission.student,
+            status="flagged" if doubts else "graded",
             score=round(sum(exercise.score for exercise in exercises), 2) + 0.0,
             max_score=self.assignment.points,
             exercises=tuple(exercises),
-            message=" ".join(work.doubts),
+            message=" ".join(doubts),
             graded_file=work.sources[0].listing.file,
             skipped=explaining.skipped_in(work, self._sandbox.loading_errors),
             questions=tuple(Answer(q.name, read_answer(q, work.sources)) for q in questions),

@@ -1,17 +1,12 @@
 """Record and grade on every core."""
 
-import multiprocessing
-import multiprocessing.util
-import os
-import signal
-import sys
-import threading
 from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, partial
 from itertools import islice
+from multiprocessing.util import Finalize
 from pathlib import Path
 
 from autograder.course.assignment import Assignment
@@ -19,20 +14,24 @@ from autograder.course.reading import read_assignment
 from autograder.grading.cases import Cases, record_check
 from autograder.grading.grader import Grader, error_result
 from autograder.grading.result import Result
+from autograder.grading.workers import core_count, workers
 from autograder.intake.submission import Submission
 
-_job: tuple[Path, Cases, bool]
+MOST_RECORDERS = 8
 
 
-def core_count() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+@dataclass(frozen=True)
+class _Job:
+    folder: Path
+    cases: Cases
+    isolated: bool
 
 
-def record_in_parallel(assignment: Assignment, jobs: int | None = None) -> Cases:
+def record_in_parallel(assignment: Assignment) -> Cases:
     """The same cases as `record_cases` gives."""
     names = [check.name for check in assignment.checks]
-    with _workers(min(jobs or core_count(), 8), (assignment.folder, {}, False)) as pool:
-        return dict(zip(names, pool.map(_record, names), strict=True))
+    with workers(min(core_count(), MOST_RECORDERS)) as pool:
+        return dict(zip(names, pool.map(partial(_record, assignment.folder), names), strict=True))
 
 
 def grade_class(
@@ -44,7 +43,7 @@ def grade_class(
     jobs: int | None = None,
 ) -> Iterator[Result]:
     """One result for each submission, as they finish. Only a few submissions are held at a time."""
-    queue, job = iter(submissions), (assignment.folder, cases, isolated)
+    queue, job = iter(submissions), _Job(assignment.folder, cases, isolated)
     jobs = jobs or core_count()
     while first := list(islice(queue, 3 * jobs)):
         suspects = yield from _grade_until_broken(job, first, queue, min(jobs, len(first)))
@@ -54,12 +53,11 @@ def grade_class(
 
 
 def _grade_until_broken(
-    job: tuple[Path, Cases, bool], first: list[Submission], queue: Iterator[Submission], jobs: int
+    job: _Job, unsent: list[Submission], queue: Iterator[Submission], jobs: int
 ) -> Generator[Result, None, list[Submission]]:
     """If a worker dies, returns the submissions that were under way."""
     running: dict[Future[Result], Submission] = {}
-    unsent = first
-    with _workers(jobs, job) as pool:
+    with workers(jobs, partial(_take_on, job)) as pool:
         try:
             while unsent or running:
                 while unsent:
@@ -75,45 +73,27 @@ def _grade_until_broken(
     return [*running.values(), *unsent]
 
 
-@contextmanager
-def _workers(count: int, job: tuple[Path, Cases, bool]) -> Iterator[ProcessPoolExecutor]:
-    # A fork has its imports done. It is safe only on Linux.
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(count, context, _start_worker, (job,))
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
+# What follows runs in the workers.
+_job: _Job
+_read_once = cache(read_assignment)
 
 
-def _start_worker(job: tuple[Path, Cases, bool]) -> None:
+def _record(folder: Path, name: str) -> bytes:
+    assignment = _read_once(folder)
+    [check] = [check for check in assignment.checks if check.name == name]
+    return record_check(assignment, check)
+
+
+def _take_on(job: _Job) -> None:
     global _job
     _job = job
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-
-
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-@cache
-def _assignment() -> Assignment:
-    return read_assignment(_job[0])
 
 
 @cache
 def _grader() -> Grader:
-    grader = Grader(_assignment(), _job[1], isolated=_job[2])
-    multiprocessing.util.Finalize(None, grader.close, exitpriority=0)  # workers skip `atexit`
+    grader = Grader(read_assignment(_job.folder), _job.cases, isolated=_job.isolated)
+    Finalize(None, grader.close, exitpriority=0)  # workers skip `atexit`
     return grader
-
-
-def _record(name: str) -> bytes:
-    [check] = [check for check in _assignment().checks if check.name == name]
-    return record_check(_assignment(), check)
 
 
 def _grade(submission: Submission) -> Result:

@@ -135,3 +135,12 @@ def require_isolation(libraries: Sequence[str] = ()) -> None:
         launcher.start()[1].close()
     finally:
         launcher.close()
+
+
+def can_isolate() -> bool:
+    """For trusted code, which is isolated where that is possible."""
+    try:
+        require_isolation()
+    except Refusal:
+        return False
+    return True

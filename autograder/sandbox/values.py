@@ -21,7 +21,7 @@ class _Tagged(Struct, array_like=True, gc=False):
 class Array(_Tagged, tag=0):
     """An array or, with no dimensions, a NumPy scalar."""
 
-    dtype: Literal["d", "q", "?"]
+    dtype: Literal["d", "i8", "?"]
     shape: tuple[Annotated[int, Meta(ge=0, le=limits.VALUE_SIZE)], ...]
     data: bytes
 
@@ -44,7 +44,7 @@ class Other(_Tagged, tag=3):
 
 Packed = None | bool | int | float | str | Array | Items | Handle | Other
 
-_DTYPES: dict[str, Literal["d", "q", "?"]] = {"f": "d", "i": "q", "u": "q", "b": "?"}
+_DTYPES: dict[str, Literal["d", "i8", "?"]] = {"f": "d", "i": "i8", "u": "i8", "b": "?"}
 _CONTAINERS: dict[str, Callable[[list[Any]], Any]] = {"list": list, "tuple": tuple, "dict": dict}
 _ITEM_SIZE = 8
 

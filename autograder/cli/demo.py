@@ -1,0 +1,39 @@
+from functools import partial
+from pathlib import Path
+
+
+def demo(*, out: Path = Path("autograder-demo")) -> None:
+    """Grade a generated class of 30, and say which pages to open.
+
+    Example: `autograder demo`
+
+    Parameters
+    ----------
+    out
+        The folder for the submissions, the grades and the pages.
+    """
+    from autograder.cli.summary import console, print_summary, track
+    from autograder.course.finding import bundled_course
+    from autograder.course.reading import read_assignment
+    from autograder.demo import prepare_folder
+    from autograder.gradebook import Gradebook
+    from autograder.gradebook.run import run_grading
+    from autograder.grading.pool import grade_class
+    from autograder.reports.writing import write_reports
+    from autograder.sandbox.launching import can_isolate
+
+    assignment = read_assignment(bundled_course() / "linear_regression")
+    submissions = prepare_folder(assignment, out)
+    isolated = can_isolate()
+    sandbox = "in the sandbox" if isolated else "without a sandbox, which this machine lacks"
+    console.print(f"Grading a generated class from {submissions}, {sandbox}.\n")
+    grade_all = partial(grade_class, isolated=isolated)
+    print_summary(
+        run_grading(assignment, submissions, out, grade_all, track=track), assignment, out
+    )
+    with Gradebook(out) as book:
+        written = write_reports(book)
+    console.print("\nOpen these pages:", style="bold")
+    console.print(f"  {written.reports.resolve() / 's003.html'}  (a student's report)")
+    console.print(f"  {written.dashboard.resolve()}  (the staff's dashboard)")
+    console.print(f"Then mark the class as a TA would: autograder review {out}")

@@ -1,0 +1,135 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from autograder.course.versions import stub_module
+from autograder.grading.cases import record_cases
+from autograder.grading.pool import record_in_parallel
+from tests.writing import lost, rewritten
+
+
+def failed_checks(exercise):
+    return [check.name for check in exercise.checks if check.failure]
+
+
+def test_the_solution_earns_everything_and_the_stub_nothing(grade, linear):
+    assert grade(linear.source).score == linear.points == 30
+    blank = grade(stub_module(linear))
+    assert (blank.status, blank.score) == ("graded", 0)
+    assert {each.diagnosis.kind for each in blank.exercises} == {"not_started"}
+
+
+@pytest.mark.parametrize("wrap", ["float({})", "[{}]", "np.array([[{}]])", "np.longdouble({})"])
+def test_a_number_may_come_in_any_container(grade, linear, wrap):
+    body = "return " + wrap.format("np.mean((X @ w - y) ** 2)")
+    assert not lost(grade(rewritten(linear, train_loss=body)))
+
+
+def test_a_column_loses_only_the_shape_check(grade, linear):
+    failed = lost(grade(rewritten(linear, predict="return (X @ w)[:, None]")))
+    assert list(failed) == ["predict"]
+    assert failed_checks(failed["predict"]) == ["shape"]
+
+
+def test_a_changed_argument_loses_only_its_own_check(grade, linear):
+    failed = lost(grade(rewritten(linear, lms_update="w += alpha * X.T @ (y - X @ w)\nreturn w")))
+    assert failed_checks(failed["lms_update"]) == ["arguments"]
+    assert "`w`" in failed["lms_update"].failure.message
+
+
+def test_functions_that_agree_on_junk_earn_nothing(grade, linear):
+    zeros = "return np.zeros(2)"
+    names = ["fit_univariate", "normal_equation", "fit_gradient_descent"]
+    failed = lost(grade(rewritten(linear, **dict.fromkeys(names, zeros))))
+    assert {name: each.score for name, each in failed.items()} == dict.fromkeys(names, 0)
+
+
+def test_every_failed_check_keeps_an_example(grade, linear):
+    failed = lost(grade(rewritten(linear, train_loss="return np.sum((X @ w - y) ** 2)")))
+    public, hidden = (check.failure.example for check in failed["train_loss"].checks[:2])
+    assert (public.expected, public.actual) == ("0.38096667", "1.1429")
+    assert hidden.expected != hidden.actual
+    assert len(hidden.arguments["X"]) < 40
+
+
+def test_a_hang_keeps_the_call_that_hung(grade, linear):
+    body = "while len(X) == 7: pass\nreturn np.mean((X @ w - y) ** 2)"
+    example = lost(grade(rewritten(linear, train_loss=body)))["train_loss"].failure.example
+    assert example.arguments["y"].count(",") == 6
+
+
+@pytest.mark.parametrize(
+    "body",
+    ["return X @ w + 1", "raise NotImplementedError", "while True: pass", "return (", "w[:] = 0"],
+)
+def test_a_wrong_function_costs_nothing_in_later_exercises(grade, linear, body):
+    result = grade(rewritten(linear, predict=body))
+    assert list(lost(result)) == ["predict"]
+    helped = [each.name for each in result.exercises if each.stand_ins]
+    assert helped == ["train_loss", "loss_gradient", "fit_gradient_descent", "lms_update"]
+
+
+def test_an_agreement_belongs_to_the_later_function(grade, linear):
+    assert list(lost(grade(rewritten(linear, normal_equation="return y")))) == ["normal_equation"]
+
+
+def test_a_stand_in_may_call_the_students_own_callback(grade, linear):
+    assert list(lost(grade(rewritten(linear, gradient_descent="return w0")))) == [
+        "gradient_descent"
+    ]
+
+
+def test_later_functions_never_stand_in(grade, linear):
+    circle = rewritten(
+        linear,
+        fit_univariate="return normal_equation(add_bias(x[:, None]), y)",
+        normal_equation="return fit_univariate(X[:, 1], y)",
+    )
+    assert set(lost(grade(circle))) == {"fit_univariate", "normal_equation"}
+
+
+def test_a_stand_in_has_limits_and_shows_nothing_of_itself(grade, linear):
+    greedy = rewritten(
+        linear,
+        loss_gradient="return w",
+        fit_gradient_descent="return fit_sgd",
+        fit_sgd="return fit_gradient_descent(X, y, w0, alpha, 10**12)",
+        lms_update="return loss_gradient(X, y, 'w')",
+    )
+    failed = lost(grade(greedy))
+    assert "stopped" in failed["fit_sgd"].failure.message
+    assert "The reference `loss_gradient` can't work" in failed["lms_update"].failure.message
+
+
+def test_unseeded_randomness_gives_the_same_result_every_time(grade, linear):
+    noise = "np.random.rand() + np.random.default_rng().random() + random.Random().random()"
+    module = rewritten(linear, train_loss=f"import random\nreturn {noise} + hash('a')")
+    assert grade(module) == grade(module)
+
+
+def test_public_only_sends_no_hidden_case(grade, linear):
+    module = rewritten(linear, add_bias="assert len(X) < 4\nreturn np.c_[np.ones(len(X)), X]")
+    assert "add_bias" in lost(grade(module))
+    assert not any(each.failure for each in grade(module, public_only=True).exercises)
+
+
+def test_cases_depend_on_the_seed_alone(linear, tmp_path):
+    cases = record_cases(linear)
+    assert record_in_parallel(linear) == cases != record_cases(linear, seed=1)
+    (tmp_path / "constants.py").write_text(f"NUMBERS = {list(range(101, 5000, 7))}")
+    script = f"""
+import constants, pathlib, sys
+from autograder.course.reading import read_assignment
+from autograder.grading.cases import record_cases
+cases = record_cases(read_assignment(pathlib.Path({str(linear.folder)!r})))
+sys.stdout.buffer.write(b"".join(cases.values()))"""
+    environment = os.environ | {"CI": "true", "PYTHONHASHSEED": "5"}
+    elsewhere = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=tmp_path, env=environment
+    )
+    assert elsewhere == b"".join(cases.values())
+    assert [path.name for path in tmp_path.iterdir() if path.name != "__pycache__"] == [
+        "constants.py"
+    ]
