@@ -1,0 +1,362 @@
+"""Wrong functions that learners write. Each must lose marks, and each has its own message."""
+
+import numpy as np
+from perceptron import classify, perceptron_update, threshold
+
+from autograder import mistake
+
+
+@mistake("threshold", "You give 0 for a score of exactly 0. A tie belongs to class 1.")
+def strictly_above(z):
+    return np.where(z > 0, 1, 0)
+
+
+@mistake("threshold", "You give −1 below 0. Here the classes are 0 and 1; signs come later.")
+def signed_threshold(z):
+    return np.where(z >= 0, 1, -1)
+
+
+@mistake("threshold", "You return the sign: −1, 0 or 1. The threshold has just two values.")
+def sign_for_threshold(z):
+    return np.sign(z)
+
+
+@mistake("threshold", "You cut at 0.5, as for a probability. A score is cut at 0.")
+def cut_at_a_half(z):
+    return np.where(z >= 0.5, 1, 0)
+
+
+@mistake(
+    "threshold",
+    "You handle one number but not an array. `if` needs a single truth value, and an array has "
+    "one for each element.",
+)
+def numbers_only(z):
+    return 1 if z >= 0 else 0
+
+
+@mistake("threshold", "You handle an array but not one number, which has no elements to go over.")
+def arrays_only(z):
+    return np.array([1 if value >= 0 else 0 for value in z])
+
+
+@mistake(
+    "threshold",
+    "You give 1 for everything. If you overwrite the negative scores with 0 first, they then pass "
+    "the test for z ≥ 0.",
+)
+def zeros_overwritten(z):
+    return np.ones(np.shape(z))
+
+
+@mistake("classify", "You return the scores. Each still has to be turned into a class.")
+def scores_for_classes(X, w):
+    return X @ w
+
+
+@mistake("classify", "You put a point on the boundary in class 0. A score of 0 belongs to class 1.")
+def boundary_in_class_zero(X, w):
+    return np.where(X @ w > 0, 1, 0)
+
+
+@mistake("classify", "You give −1 for a negative score. Here the classes are 0 and 1.")
+def signed_classes(X, w):
+    return np.where(X @ w >= 0, 1, -1)
+
+
+@mistake("classify", "You count the bias twice. The column of ones in `X` already brings it in.")
+def bias_twice(X, w):
+    return threshold(X @ w + w[0])
+
+
+@mistake("classify", "You leave out the bias. The first weight counts like any other.")
+def bias_left_out(X, w):
+    return threshold(X[:, 1:] @ w[1:])
+
+
+@mistake(
+    "classify",
+    "You threshold each product of an input and its weight. Add a row's products up first.",
+)
+def products_not_added(X, w):
+    return np.where(X * w >= 0, 1, 0)
+
+
+@mistake(
+    "perceptron_update",
+    "You measure the error against the raw score, as in regression. Use the predicted class.",
+)
+def regression_rule(x, y, w, alpha):
+    return w + alpha * (y - w @ x) * x
+
+
+@mistake(
+    "perceptron_update",
+    "You move the score further to the wrong side. Which way round is your error?",
+)
+def error_reversed(x, y, w, alpha):
+    return w - alpha * (y - threshold(w @ x)) * x
+
+
+@mistake(
+    "perceptron_update",
+    "You learn nothing from class 0. Adding α·y·x is the rule for the labels ±1, but here y is 0 "
+    "or 1.",
+)
+def signed_rule(x, y, w, alpha):
+    return w + alpha * y * x if y * (w @ x) <= 0 else w
+
+
+@mistake(
+    "perceptron_update",
+    "You correct a 0 that should be 1, but never a 1 that should be 0. Both are mistakes.",
+)
+def only_upwards(x, y, w, alpha):
+    return w + alpha * y * x if threshold(w @ x) != y else w
+
+
+@mistake("perceptron_update", "You predict 0 at a score of exactly 0. A tie belongs to class 1.")
+def tie_predicts_zero(x, y, w, alpha):
+    return w + alpha * (y - int(w @ x > 0)) * x
+
+
+@mistake(
+    "perceptron_update",
+    "You treat a score of exactly 0 as a mistake for either label. It predicts 1, which may be "
+    "right.",
+)
+def tie_is_a_mistake(x, y, w, alpha):
+    return w + alpha * (2 * y - 1) * x if (2 * y - 1) * (w @ x) <= 0 else w
+
+
+@mistake(
+    "perceptron_update",
+    "You move every weight by the same amount. Each moves in proportion to its own input.",
+)
+def inputs_left_out(x, y, w, alpha):
+    return w + alpha * (y - threshold(w @ x))
+
+
+@mistake(
+    "perceptron_update",
+    "You predict again after moving each weight. Predict once, and move all the weights together.",
+)
+def one_weight_at_a_time(x, y, w, alpha):
+    w = w.copy()
+    for j in range(len(w)):
+        w[j] += alpha * (y - threshold(w @ x)) * x[j]
+    return w
+
+
+def train(X, y, w, alpha, max_epochs, update=perceptron_update):
+    """The last weights, and each epoch's count of updates."""
+    counts = []
+    while len(counts) < max_epochs and 0 not in counts[-1:]:
+        counts.append(0)
+        for x, label in zip(X, y, strict=True):
+            before, w = w, update(x, label, w, alpha)
+            counts[-1] += int(np.any(w != before))
+    return w, counts
+
+
+@mistake("fit_perceptron", "You return the weights alone. Return the pair `(w, updates)`.")
+def weights_alone(X, y, w0, alpha, max_epochs):
+    return train(X, y, w0, alpha, max_epochs)[0]
+
+
+@mistake("fit_perceptron", "Your weights are right, but you count epochs. Count the mistakes.")
+def epochs_counted(X, y, w0, alpha, max_epochs):
+    w, counts = train(X, y, w0, alpha, max_epochs)
+    return w, len(counts)
+
+
+@mistake(
+    "fit_perceptron",
+    "Your weights are right, but you count every row that you visit. Only a mistake is an update.",
+)
+def visits_counted(X, y, w0, alpha, max_epochs):
+    w, counts = train(X, y, w0, alpha, max_epochs)
+    return w, len(counts) * len(y)
+
+
+@mistake(
+    "fit_perceptron",
+    "Your weights are right, but you return only the last epoch's mistakes. Count those of all "
+    "the epochs.",
+)
+def last_epoch_counted(X, y, w0, alpha, max_epochs):
+    w, counts = train(X, y, w0, alpha, max_epochs)
+    return w, sum(counts[-1:])
+
+
+@mistake(
+    "fit_perceptron",
+    "You stop after the first epoch, even if it had mistakes. When do you leave the outer loop?",
+)
+def single_epoch(X, y, w0, alpha, max_epochs):
+    w, counts = train(X, y, w0, alpha, min(max_epochs, 1))
+    return w, sum(counts)
+
+
+@mistake("fit_perceptron", "You start from zeros. Start from the weights `w0` that you're given.")
+def from_zeros(X, y, w0, alpha, max_epochs):
+    w, counts = train(X, y, np.zeros(len(w0)), alpha, max_epochs)
+    return w, sum(counts)
+
+
+@mistake(
+    "fit_perceptron",
+    "While training, you predict 0 at a score of exactly 0. A tie belongs to class 1.",
+)
+def trained_with_ties_at_zero(X, y, w0, alpha, max_epochs):
+    def update(x, label, w, alpha):
+        return w + alpha * (label - int(w @ x > 0)) * x
+
+    w, counts = train(X, y, w0, alpha, max_epochs, update)
+    return w, sum(counts)
+
+
+@mistake(
+    "fit_perceptron",
+    "You treat a score of exactly 0 as a mistake for either label. It predicts 1, which may be "
+    "right.",
+)
+def trained_with_ties_as_mistakes(X, y, w0, alpha, max_epochs):
+    def update(x, label, w, alpha):
+        return w + alpha * (2 * label - 1) * x if (2 * label - 1) * (w @ x) <= 0 else w
+
+    w, counts = train(X, y, w0, alpha, max_epochs, update)
+    return w, sum(counts)
+
+
+@mistake(
+    "fit_perceptron",
+    "You classify all the rows with the weights from the start of the epoch. Each row must meet "
+    "the weights that the row before it left.",
+)
+def batch_epochs(X, y, w0, alpha, max_epochs):
+    w, updates = w0, 0
+    for _ in range(max_epochs):
+        errors = y - classify(X, w)
+        if not errors.any():
+            break
+        w, updates = w + alpha * X.T @ errors, updates + np.count_nonzero(errors)
+    return w, updates
+
+
+@mistake("to_signed", "You leave the zeros as they are. Each 0 should become −1.")
+def zeros_kept(y):
+    return np.sign(y)
+
+
+@mistake("to_signed", "You shift both labels down, so 1 becomes 0. It should stay +1.")
+def shifted(y):
+    return y - 1
+
+
+@mistake("to_signed", "You give +1 for both labels. Does your test tell 0 from 1?")
+def zero_counts_as_positive(y):
+    return np.where(y >= 0, 1, -1)
+
+
+@mistake(
+    "to_signed",
+    "You treat `y` as one label, but it is an array of them, and `if` needs a single truth value.",
+)
+def one_label_only(y):
+    return 1 if y == 1 else -1
+
+
+@mistake("classify_signed", "You give 0 for a score of 0, as `np.sign` does. Here it gives +1.")
+def sign_of_zero(X, w):
+    return np.sign(X @ w)
+
+
+@mistake("classify_signed", "You give −1 for a score of exactly 0. A tie is the positive class.")
+def tie_is_negative(X, w):
+    return np.where(X @ w > 0, 1, -1)
+
+
+@mistake("classify_signed", "You give 0 for a negative score. The signed classes are −1 and +1.")
+def unsigned_classes(X, w):
+    return classify(X, w)
+
+
+@mistake(
+    "classify_signed",
+    "You divide each score by its size, which is 0/0 on the boundary. A score of 0 gives +1.",
+)
+def score_over_its_size(X, w):
+    return X @ w / np.abs(X @ w)
+
+
+@mistake("margins", "You return the scores. A margin also takes the true label into account.")
+def labels_ignored(X, y_signed, w):
+    return X @ w
+
+
+@mistake(
+    "margins",
+    "Your margins are never negative. One on the wrong side of the boundary must be.",
+)
+def sizes_only(X, y_signed, w):
+    return np.abs(X @ w)
+
+
+@mistake(
+    "margins",
+    "You multiply the label by the predicted class. Use the score, which also says how far.",
+)
+def classes_for_scores(X, y_signed, w):
+    return np.where(X @ w >= 0, 1, -1) * y_signed
+
+
+@mistake("margins", "You divide by the length of `w`, which gives a distance. This margin doesn't.")
+def geometric_margins(X, y_signed, w):
+    return (X @ w) * y_signed / np.linalg.norm(w)
+
+
+@mistake("margins", "You add the margins up, as a dot product does. Return one for each example.")
+def margins_added_up(X, y_signed, w):
+    return (X @ w) @ y_signed
+
+
+@mistake("margins", "You convert the labels again, so −1 becomes −3. They are signed already.")
+def signed_twice(X, y_signed, w):
+    return (X @ w) * (2 * y_signed - 1)
+
+
+@mistake(
+    "decision_boundary",
+    "Your line is mirrored. Terms change their sign when they move across the equals sign.",
+)
+def minus_missing(w, x1):
+    return (w[0] + w[1] * x1) / w[2]
+
+
+@mistake("decision_boundary", "Your line always passes through the origin. Where did w₀ go?")
+def through_the_origin(w, x1):
+    return -w[1] * x1 / w[2]
+
+
+@mistake("decision_boundary", "You swap w₁ and w₂. You are solving for x₂, whose weight is w₂.")
+def solved_for_x1(w, x1):
+    return -(w[0] + w[2] * x1) / w[1]
+
+
+@mistake("decision_boundary", "You take the last weight as the bias. Here the bias comes first.")
+def bias_last(w, x1):
+    return -(w[2] + w[0] * x1) / w[1]
+
+
+@mistake("decision_boundary", "You don't divide w₀ by w₂. Look at your brackets.")
+def brackets_missing(w, x1):
+    return -w[0] - w[1] * x1 / w[2]
+
+
+@mistake(
+    "decision_boundary",
+    "Your line slopes the wrong way. The minus sign belongs to both terms, not just to w₀.",
+)
+def slope_reversed(w, x1):
+    return (-w[0] + w[1] * x1) / w[2]
