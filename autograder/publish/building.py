@@ -10,6 +10,7 @@ from autograder.grading.grader import Grader
 from autograder.intake.submission import Submission
 from autograder.publish.archive import inside, zipped
 from autograder.publish.handout import handout_files
+from autograder.publish.package import package_files
 from autograder.publish.refreshing import refresh
 
 
@@ -20,15 +21,14 @@ def build_assignment(assignment: Assignment, out: Path) -> dict[Path, str]:
         raise Refusal(f"{out} is for students, and one zip holds the solution. Give another --out.")
     handout, cases = handout_files(assignment), record_cases(assignment)
     _require_full_marks(assignment, cases)
-    zips = {
-        out / f"{name}-handout.zip": (zipped(inside(name, handout)), "for students"),
-    }
+    package = package_files(assignment, cases)
+    handout_zip, package_zip = out / f"{name}-handout.zip", out / f"{name}-autograder.zip"
     if folder:
         refresh(folder, handout)
-    for path, (data, _) in zips.items():
-        write_whole(path, data)
-    written = {path: audience for path, (_, audience) in zips.items()}
-    return {folder: "for students"} | written if folder else written
+    write_whole(handout_zip, zipped(inside(name, handout)))
+    write_whole(package_zip, zipped(package))
+    students = {path: "for students" for path in (folder, handout_zip) if path}
+    return students | {package_zip: "for otter and Gradescope; it holds the solution"}
 
 
 def handout_folder(assignment: Assignment) -> Path | None:

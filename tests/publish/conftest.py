@@ -1,0 +1,154 @@
+import os
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from autograder.course.finding import assignments_in, bundled_course
+from autograder.course.versions import function_source, stub_function, with_functions
+from autograder.files import write_whole
+from autograder.grading.cases import record_cases
+from autograder.publish.archive import zipped
+from autograder.publish.handout import handout_files
+from autograder.publish.package import package_files
+
+CLAMP = {
+    "assignment.toml": """\
+title = "Clamping"
+seed = 1
+
+[[exercise]]
+name = "clamp"
+title = "Keep it in range"
+points = 4
+
+[[question]]
+name = "why"
+text = "Why *clamp*?"
+points = 1
+""",
+    "clamping.py": '''\
+"""Clamping."""
+
+import numpy as np
+
+SECRET_CEILING = 1
+
+
+def clamp(x: np.ndarray) -> np.ndarray:
+    """`x`, held between 0 and 1."""
+    return np.clip(x, 0, SECRET_CEILING)
+''',
+    "public_checks.py": '''\
+import numpy as np
+
+from autograder import assert_close, check
+
+
+@check("clamp")
+def test_low_values(student):
+    """Low values are raised to 0."""
+    assert_close(student.clamp(np.array([-1.0, 0.5])), [0, 0.5])
+''',
+    "hidden_checks.py": '''\
+import numpy as np
+
+from autograder import assert_close, check
+
+
+@check("clamp")
+def test_high_values(student):
+    """High values are lowered to 1."""
+    assert_close(student.clamp(np.array([7919.0, 0.5])), [1, 0.5])
+''',
+}
+
+
+@pytest.fixture(params=[folder.name for folder in assignments_in(bundled_course())])
+def assignment(request, assignments):
+    """Each bundled assignment in turn."""
+    return assignments(request.param)
+
+
+@pytest.fixture
+def clamping(tmp_path):
+    """The folder of a tiny assignment, in a course of its own."""
+    folder = tmp_path / "course/reference/clamping"
+    for name, text in CLAMP.items():
+        write_whole(folder / name, text.encode())
+    return folder
+
+
+@pytest.fixture
+def hand_out(tmp_path):
+    """Put an assignment's handout in a folder, with `module` in place of the stub."""
+
+    def hand_out(assignment, module=None):
+        files = dict(handout_files(assignment))
+        if module:
+            files[f"{assignment.name}.py"] = module.encode()
+        for name, data in files.items():
+            write_whole(tmp_path / "handout" / name, data)
+        return tmp_path / "handout"
+
+    return hand_out
+
+
+@pytest.fixture(scope="session")
+def solved_notebook():
+    """The handout's notebook, with the solution in the exercises' cells."""
+
+    def solved_notebook(assignment):
+        text = handout_files(assignment)[f"{assignment.name}.ipynb"].decode()
+        notebook = nbformat.reads(text, 4)
+        cells = {cell.source: cell for cell in notebook.cells}
+        solved = [cells[stub_function(assignment, name)] for name in assignment.names]
+        for cell, name in zip(solved, assignment.names, strict=True):
+            cell.source = function_source(assignment.source, name)
+        support = with_functions(assignment.source, dict.fromkeys(assignment.names, ""))
+        solved[0].source = f"{support}\n{solved[0].source}"
+        return notebook
+
+    return solved_notebook
+
+
+@pytest.fixture(scope="session")
+def student_environment(tmp_path_factory):
+    """Environment variables under which this package can't be imported."""
+    folder = tmp_path_factory.mktemp("without-autograder")
+    (folder / "autograder.py").write_text("raise ImportError('students have no autograder')")
+    return os.environ | {"PYTHONPATH": str(folder), "PYTHONUTF8": "1"}
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Run a command of this Python's environment. Its output holds both streams."""
+
+    def run(command, *arguments, **options):
+        program = shutil.which(command, path=Path(sys.executable).parent)
+        return subprocess.run(
+            [program, *map(str, arguments)],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            **options,
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def packages(tmp_path_factory):
+    """An assignment's autograder zip."""
+
+    @cache
+    def package(assignment):
+        path = tmp_path_factory.mktemp("package") / "autograder.zip"
+        path.write_bytes(zipped(package_files(assignment, record_cases(assignment))))
+        return path
+
+    return package
