@@ -1,0 +1,482 @@
+"""Wrong functions that learners write. Each must lose marks, and each has its own message."""
+
+import math
+
+import numpy as np
+from logistic_regression import (
+    cross_entropy_gradient,
+    fit_logistic,
+    predict,
+    predict_proba,
+    sigmoid,
+    sigmoid_derivative,
+    squared_loss_update,
+)
+
+from autograder import mistake
+
+
+@mistake(
+    "sigmoid",
+    "Your curve falls where it should rise. Check the exponent's sign: one slide misprints it.",
+)
+def exponent_reversed(z):
+    return 1 / (1 + np.exp(z))
+
+
+@mistake("sigmoid", "You compute 1/1 and then add the exponential. The denominator needs brackets.")
+def brackets_missing(z):
+    return 1 / 1 + np.exp(-z)
+
+
+@mistake("sigmoid", "You subtract the exponential in the denominator, which is then 0 at z = 0.")
+def minus_in_the_denominator(z):
+    return 1 / (1 - np.exp(-z))
+
+
+@mistake(
+    "sigmoid",
+    "For a large positive z you get ∞/∞, which is nan. Arrange the fraction so that an overflow "
+    "does no harm.",
+)
+def infinity_over_infinity(z):
+    return np.exp(z) / (1 + np.exp(z))
+
+
+@mistake(
+    "sigmoid", "You handle one number but not an array. Do you use `math` where NumPy is needed?"
+)
+def numbers_only(z):
+    return 1 / (1 + math.exp(-z))
+
+
+@mistake(
+    "sigmoid",
+    "For a very negative z your exponential overflows, and plain Python raises an error there. "
+    "Keep its argument from growing so large.",
+)
+def overflow_error(z):
+    return np.reshape([1 / (1 + math.exp(-value)) for value in np.ravel(z)], np.shape(z))
+
+
+@mistake(
+    "sigmoid_derivative",
+    "You treat `z` as if it were already the sigmoid's output. It is the score that goes in.",
+)
+def output_for_input(z):
+    return z * (1 - z)
+
+
+@mistake("sigmoid_derivative", "Your second factor is g(1 − z), not 1 − g(z). Check the brackets.")
+def one_minus_inside(z):
+    return sigmoid(z) * sigmoid(1 - z)
+
+
+@mistake("sigmoid_derivative", "You compute g·1 − g, which is always 0. Are brackets missing?")
+def slope_without_brackets(z):
+    return sigmoid(z) * 1 - sigmoid(z)
+
+
+@mistake("sigmoid_derivative", "Your second factor is 1 − z. It needs the sigmoid too.")
+def raw_second_factor(z):
+    return sigmoid(z) * (1 - z)
+
+
+@mistake("sigmoid_derivative", "You return 1 − g(z), which is only one of the two factors.")
+def one_factor(z):
+    return 1 - sigmoid(z)
+
+
+@mistake(
+    "predict_proba", "You return the scores. The sigmoid still has to make them probabilities."
+)
+def scores_for_probabilities(X, w):
+    return X @ w
+
+
+@mistake("predict_proba", "You return the probability of class 0. Check the sign of the score.")
+def probability_of_class_zero(X, w):
+    return sigmoid(-X @ w)
+
+
+@mistake("predict_proba", "You apply the sigmoid to the inputs. Take the weighted sum first.")
+def sigmoid_of_the_inputs(X, w):
+    return 1 / (1 + np.exp(-X)) @ w
+
+
+@mistake("predict_proba", "You return classes. Here we want the probabilities, before any cutoff.")
+def classes_for_probabilities(X, w):
+    return np.where(X @ w >= 0, 1, 0)
+
+
+@mistake("predict_proba", "You count the bias twice. The column of ones already brings it in.")
+def bias_twice(X, w):
+    return sigmoid(X @ w + w[0])
+
+
+@mistake(
+    "predict_proba",
+    "You return a column for each class, as scikit-learn does. Return only class 1's probability.",
+)
+def both_classes(X, w):
+    return np.column_stack([sigmoid(-X @ w), sigmoid(X @ w)])
+
+
+@mistake("predict", "You compare the raw score with the cutoff. A cutoff applies to a probability.")
+def score_against_the_cutoff(X, w, cutoff=0.5):
+    return np.where(X @ w >= cutoff, 1, 0)
+
+
+@mistake("predict", "You give 0 where the probability equals the cutoff. A tie belongs to class 1.")
+def strictly_above(X, w, cutoff=0.5):
+    return np.where(predict_proba(X, w) > cutoff, 1, 0)
+
+
+@mistake("predict", "You always cut at 0.5. Use the `cutoff` that you're given.")
+def cutoff_ignored(X, w, cutoff=0.5):
+    return np.where(predict_proba(X, w) >= 0.5, 1, 0)
+
+
+@mistake("predict", "You round the probability, which ignores `cutoff` and sends 0.5 to class 0.")
+def rounded(X, w, cutoff=0.5):
+    return np.round(predict_proba(X, w))
+
+
+@mistake("predict", "You apply the sigmoid twice, so every probability is above 0.5.")
+def sigmoid_twice(X, w, cutoff=0.5):
+    return np.where(sigmoid(predict_proba(X, w)) >= cutoff, 1, 0)
+
+
+@mistake("predict", "Your function needs a `cutoff`. Keep the default of 0.5 in its signature.")
+def default_dropped(X, w, cutoff):
+    return np.where(predict_proba(X, w) >= cutoff, 1, 0)
+
+
+@mistake(
+    "risk_cutoff",
+    "You have the costs the wrong way round. If misses are dear, should it be harder or easier to "
+    "say 1?",
+)
+def costs_swapped(cost_fp, cost_fn):
+    return cost_fn / (cost_fp + cost_fn)
+
+
+@mistake("risk_cutoff", "You return the ratio of the costs. That is odds, not a probability.")
+def odds(cost_fp, cost_fn):
+    return cost_fp / cost_fn
+
+
+@mistake(
+    "risk_cutoff", "You divide by `cost_fp` alone and then add. The denominator needs brackets."
+)
+def cutoff_without_brackets(cost_fp, cost_fn):
+    return cost_fp / cost_fp + cost_fn
+
+
+@mistake("risk_cutoff", "You always return 0. Do you divide with `//`, which drops the fraction?")
+def floor_division(cost_fp, cost_fn):
+    return cost_fp // (cost_fp + cost_fn)
+
+
+@mistake(
+    "squared_loss_update",
+    "You leave out the sigmoid's slope, h·(1 − h). Under squared loss the chain rule brings it in.",
+)
+def slope_missing(X, y, w, alpha):
+    return w + alpha * X.T @ (y - predict_proba(X, w))
+
+
+@mistake("squared_loss_update", "You average the rows' corrections. This step adds them up.")
+def mean_for_sum(X, y, w, alpha):
+    return w + alpha * X.T @ ((y - predict_proba(X, w)) * sigmoid_derivative(X @ w)) / len(y)
+
+
+@mistake(
+    "squared_loss_update",
+    "You step away from the labels. Check the order of your subtraction against the sign in front "
+    "of α.",
+)
+def away_from_the_labels(X, y, w, alpha):
+    return w - alpha * X.T @ ((y - predict_proba(X, w)) * sigmoid_derivative(X @ w))
+
+
+@mistake(
+    "squared_loss_update",
+    "You take the sigmoid's slope at the probability h, so the sigmoid is applied twice. Take it "
+    "at the score.",
+)
+def slope_at_the_probability(X, y, w, alpha):
+    h = predict_proba(X, w)
+    return w + alpha * X.T @ ((y - h) * sigmoid_derivative(h))
+
+
+@mistake(
+    "squared_loss_update",
+    "You move the weights after every row. In a batch step, all the errors come from the same `w`.",
+)
+def row_by_row(X, y, w, alpha):
+    for x, label in zip(X, y, strict=True):
+        w = w + alpha * (label - sigmoid(w @ x)) * sigmoid_derivative(w @ x) * x
+    return w
+
+
+def guarded_logs(X, w):
+    """ln h and ln(1 − h)."""
+    h = np.clip(predict_proba(X, w), 1e-15, 1 - 1e-15)
+    return np.log(h), np.log(1 - h)
+
+
+@mistake("cross_entropy", "You add up the rows' losses but never divide by N.")
+def sum_for_mean(X, y, w):
+    return -np.sum(np.where(y, *guarded_logs(X, w)))
+
+
+@mistake(
+    "cross_entropy",
+    "You return the mean log-likelihood, which is negative. The loss is its opposite.",
+)
+def log_likelihood(X, y, w):
+    return np.mean(np.where(y, *guarded_logs(X, w)))
+
+
+@mistake("cross_entropy", "You take logarithms to base 10. The loss uses natural ones.")
+def base_ten(X, y, w):
+    return -np.mean(np.where(y, *guarded_logs(X, w))) / np.log(10)
+
+
+@mistake("cross_entropy", "You take logarithms to base 2. The loss uses natural ones.")
+def base_two(X, y, w):
+    return -np.mean(np.where(y, *guarded_logs(X, w))) / np.log(2)
+
+
+@mistake(
+    "cross_entropy",
+    "Where h rounds to 0 or 1 you take the logarithm of 0, and the loss isn't finite. Keep the "
+    "logarithms away from 0.",
+)
+def logarithm_of_zero(X, y, w):
+    h = 1 / (1 + np.exp(-X @ w))
+    return -np.mean(y * np.log(h) + (1 - y) * np.log(1 - h))
+
+
+@mistake(
+    "cross_entropy", "Rows of class 0 add nothing to your loss. They have a term of their own."
+)
+def class_one_only(X, y, w):
+    return -np.mean(y * guarded_logs(X, w)[0])
+
+
+@mistake(
+    "cross_entropy",
+    "Rows of class 0 lower your loss when they are wrong. Both terms need the minus sign.",
+)
+def second_term_added(X, y, w):
+    log_one, log_zero = guarded_logs(X, w)
+    return np.mean(-y * log_one + (1 - y) * log_zero)
+
+
+@mistake(
+    "cross_entropy",
+    "You use the slides' simplified form with its misprint. Check the sign of its exponent.",
+)
+def misprinted_exponent(X, y, w):
+    return np.mean(np.logaddexp(0, -X @ w) - y * (X @ w))
+
+
+@mistake(
+    "cross_entropy_gradient",
+    "You leave out the 1/N, as the slides do. The loss is a mean, and so is its gradient.",
+)
+def gradient_of_the_sum(X, y, w):
+    return X.T @ (predict_proba(X, w) - y)
+
+
+@mistake(
+    "cross_entropy_gradient",
+    "Your vector points downhill, and a gradient points uphill. Which way round is your error?",
+)
+def error_reversed(X, y, w):
+    return X.T @ (y - predict_proba(X, w)) / len(y)
+
+
+@mistake(
+    "cross_entropy_gradient",
+    "You measure errors with the predicted classes. The gradient needs the probabilities.",
+)
+def hard_labels(X, y, w):
+    return X.T @ (predict(X, w) - y) / len(y)
+
+
+@mistake(
+    "cross_entropy_gradient",
+    "You measure errors with the raw scores, as in linear regression. Use the probabilities.",
+)
+def sigmoid_missing(X, y, w):
+    return X.T @ (X @ w - y) / len(y)
+
+
+@mistake(
+    "cross_entropy_gradient",
+    "You keep the factor h·(1 − h) from the squared loss. In the cross-entropy it cancels.",
+)
+def slope_kept(X, y, w):
+    return X.T @ ((predict_proba(X, w) - y) * sigmoid_derivative(X @ w)) / len(y)
+
+
+@mistake("cross_entropy_gradient", "You divide by the number of columns. N is the number of rows.")
+def gradient_over_columns(X, y, w):
+    return X.T @ (predict_proba(X, w) - y) / len(w)
+
+
+def descend(X, y, w, alpha, steps):
+    for _ in range(steps):
+        w = w - alpha * cross_entropy_gradient(X, y, w)
+    return w
+
+
+@mistake("fit_logistic", "You step along the gradient, which raises the loss. Step against it.")
+def ascent(X, y, w0, alpha, steps):
+    return descend(X, y, w0, -alpha, steps)
+
+
+@mistake("fit_logistic", "Your steps are N times too long. The slides' gradient lacks the 1/N.")
+def steps_on_the_sum(X, y, w0, alpha, steps):
+    return descend(X, y, w0, alpha * len(y), steps)
+
+
+@mistake("fit_logistic", "Your steps are N times too short. Do you divide by N twice?")
+def divided_twice(X, y, w0, alpha, steps):
+    return descend(X, y, w0, alpha / len(y), steps)
+
+
+@mistake("fit_logistic", "You start from zeros. Start from the weights `w0` that you're given.")
+def from_zeros(X, y, w0, alpha, steps):
+    return descend(X, y, np.zeros(len(w0)), alpha, steps)
+
+
+@mistake(
+    "fit_logistic", "You take the gradient at `w0` every time. Take it at the current weights."
+)
+def gradient_at_the_start(X, y, w0, alpha, steps):
+    return w0 - steps * alpha * cross_entropy_gradient(X, y, w0)
+
+
+@mistake("fit_logistic", "You take steps under the squared loss. Descend the cross-entropy.")
+def squared_loss_steps(X, y, w0, alpha, steps):
+    for _ in range(steps):
+        w0 = squared_loss_update(X, y, w0, alpha)
+    return w0
+
+
+@mistake(
+    "fit_logistic",
+    "You update one weight after another, so later weights see errors that have already changed. "
+    "Work out the whole gradient before you move any weight.",
+)
+def one_weight_at_a_time(X, y, w0, alpha, steps):
+    w = w0.copy()
+    for _ in range(steps):
+        for j in range(len(w)):
+            w[j] -= alpha * cross_entropy_gradient(X, y, w)[j]
+    return w
+
+
+def fit_each(X, targets, alpha, steps):
+    return np.array([fit_logistic(X, 1 * y, np.zeros(X.shape[1]), alpha, steps) for y in targets])
+
+
+@mistake(
+    "fit_one_vs_rest",
+    "You train row k on the label k. Labels need not be 0, 1, 2, …: row k belongs to `classes[k]`.",
+)
+def index_for_label(X, y, alpha, steps):
+    classes = np.unique(y)
+    return classes, fit_each(X, [y == k for k in range(len(classes))], alpha, steps)
+
+
+@mistake("fit_one_vs_rest", "You always train three classifiers. Read the classes from `y`.")
+def three_classes(X, y, alpha, steps):
+    return np.arange(3), fit_each(X, [y == k for k in range(3)], alpha, steps)
+
+
+@mistake("fit_one_vs_rest", "Your classes come in the order in which they first appear. Sort them.")
+def order_of_appearance(X, y, alpha, steps):
+    classes = list(dict.fromkeys(y))
+    return np.array(classes), fit_each(X, [y == label for label in classes], alpha, steps)
+
+
+@mistake("fit_one_vs_rest", "Your `W` has a column for each class. It should have a row for each.")
+def transposed(X, y, alpha, steps):
+    return np.unique(y), fit_each(X, [y == label for label in np.unique(y)], alpha, steps).T
+
+
+@mistake(
+    "fit_one_vs_rest",
+    "You fit every classifier to the original labels. Each needs 1 for its class, else 0.",
+)
+def labels_not_binary(X, y, alpha, steps):
+    return np.unique(y), fit_each(X, [y for _ in np.unique(y)], alpha, steps)
+
+
+@mistake(
+    "fit_one_vs_rest",
+    "You label the rest −1. The cross-entropy needs the labels 0 and 1.",
+)
+def rest_labelled_minus_one(X, y, alpha, steps):
+    classes = np.unique(y)
+    return classes, fit_each(X, [np.where(y == label, 1, -1) for label in classes], alpha, steps)
+
+
+@mistake(
+    "fit_one_vs_rest",
+    "Each of your classifiers starts where the one before it ended. Start each from fresh zeros.",
+)
+def warm_start(X, y, alpha, steps):
+    W = [np.zeros(X.shape[1])]
+    for label in np.unique(y):
+        W.append(fit_logistic(X, np.where(y == label, 1, 0), W[-1], alpha, steps))
+    return np.unique(y), np.array(W[1:])
+
+
+@mistake("predict_one_vs_rest", "You return the winner's position. Look its label up in `classes`.")
+def position_for_label(X, classes, W):
+    return np.argmax(X @ W.T, axis=1)
+
+
+@mistake(
+    "predict_one_vs_rest",
+    "You return the highest probability itself, as the slides do. Return the label that has it.",
+)
+def maximum_for_label(X, classes, W):
+    return sigmoid(np.max(X @ W.T, axis=1))
+
+
+@mistake("predict_one_vs_rest", "You choose the classifier that responds least, not most.")
+def weakest_response(X, classes, W):
+    return classes[np.argmin(X @ W.T, axis=1)]
+
+
+@mistake(
+    "predict_one_vs_rest",
+    "You take the first classifier that says yes. Several may say yes, or none: compare their "
+    "probabilities, with no cutoff.",
+)
+def first_to_say_yes(X, classes, W):
+    return classes[np.argmax(X @ W.T >= 0, axis=1)]
+
+
+@mistake(
+    "predict_one_vs_rest",
+    "You find the best row for each class. Find the best class for each row: check your axis.",
+)
+def wrong_axis(X, classes, W):
+    return classes[np.argmax(X @ W.T, axis=0)]
+
+
+@mistake(
+    "predict_one_vs_rest",
+    "You fall back on the first class when every score is negative. The highest score wins, even "
+    "if it is below 0.",
+)
+def best_starts_at_zero(X, classes, W):
+    return classes[np.argmax(np.maximum(X @ W.T, 0), axis=1)]
