@@ -6,6 +6,8 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
+from nbformat import v4
+
 from autograder.course.assignment import Assignment
 from autograder.course.versions import stub_function, stub_module, with_body, with_functions
 from autograder.errors import Refusal
@@ -85,14 +87,7 @@ class _Class:
 def _notebook(module: str) -> bytes:
     pieces = [ast.get_source_segment(module, node) for node in ast.parse(module).body]
     sources = ["%matplotlib inline\n!pip install numpy", *pieces, _EXPERIMENTS, "len?"]
-    cells = [
-        {
-            "cell_type": "code",
-            "source": source,
-            "metadata": {},
-            "outputs": [],
-            "execution_count": None,
-        }
-        for source in sources
-    ]
-    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}).encode()
+    cells = list(map(v4.new_code_cell, sources))
+    for number, cell in enumerate(cells):
+        cell.id = f"cell-{number}"  # not random, so that a second demo finds nothing changed
+    return json.dumps(v4.new_notebook(cells=cells)).encode()

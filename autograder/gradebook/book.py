@@ -141,7 +141,8 @@ class Gradebook:
             JOIN results AS new ON (new.student, new.work, new.edition) = (old.student, old.work, ?)
             JOIN failures AS now ON (now.result, now.exercise) = (new.id, before.exercise)
             WHERE (before.exercise, before.grouping) = (?, ?) AND old.edition != new.edition"""
-        notes, edition = {}, self.about.edition
+        notes: dict[tuple[str, str], Entry] = {}
+        edition = self.about.edition
         for entry in self.log.in_force(""):
             if isinstance(note := entry.decision, GroupNote):
                 heirs = [group for [group] in self.rows(query, edition, note.exercise, note.group)]

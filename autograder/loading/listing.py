@@ -107,8 +107,8 @@ def _cells(content: Any) -> tuple[Cell, ...]:
         import nbformat
 
         with warnings.catch_warnings(action="ignore"):
-            old = nbformat.v3.to_notebook_json(content)  # type: ignore[no-untyped-call]
-            content = nbformat.v4.upgrade(old)  # type: ignore[no-untyped-call]
+            old = nbformat.v3.to_notebook_json(content)
+            content = nbformat.v4.upgrade(old)
     return tuple(
         Cell(
             number, re.sub("\r\n?", "\n", "".join(cell["source"])), cell.get("cell_type") == "code"

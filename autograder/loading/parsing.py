@@ -158,7 +158,7 @@ def _without_magics(text: str) -> str:
     text = _WRAPPING_MAGIC.sub(r"\1", text)
     blank = text[: len(text) - len(text.lstrip())].count("\n")
     try:
-        translated: str = TransformerManager().transform_cell(text)  # type: ignore[no-untyped-call]
+        translated: str = TransformerManager().transform_cell(text)
     except Exception:
         return text
     return "\n" * blank + translated.lstrip("\n")
