@@ -28,6 +28,7 @@ class Quote:
 
     label: str
     text: str
+    by_staff: bool = True
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,8 @@ class Section:
 class Report:
     title: str
     student: str
-    final: Row
+    marks: Sequence[Row]
+    """The final mark comes last."""
     summary: Sequence[Block]
     first: Section | None
     """What to fix first. Its name is that of the exercise."""

@@ -11,6 +11,7 @@ GRADER_FAULT = (
     "The grader met a fault of its own on this submission. That costs you nothing: "
     "the staff will grade it again."
 )
+_OBVIOUS = "The values differ."
 
 
 def is_unwritten(result: ExerciseResult) -> bool:
@@ -30,20 +31,20 @@ def exercise_blocks(
     failure = result.failure
     if why := cause(result):
         yield Remark(why, is_key=True)
-    if failure and failure.message not in why:
+    if failure and failure.message not in why and failure.message != _OBVIOUS:
         yield Remark(failure.message)
     if failure and failure.example:
         yield failure.example
     if result.picture:
         yield result.picture
+    if failure and task.formula:
+        yield Formula("Formula", task.formula)
     if comments or (failure and not is_unwritten(result)):
         yield from _code(result, comments or {})
     if result.stand_ins:
         yield _follow_through(result)
     if failure and result.score:
         yield _checks(result)
-    if failure and task.formula:
-        yield Formula("Formula", task.formula)
     if failure and task.reread:
         yield Remark(task.reread.rstrip(".") + ".", "Reread")
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from zlib import crc32
 
+from autograder.grading.explaining import LONGEST_EXCERPT
 from autograder.grading.result import Excerpt
 from autograder.loading.listing import Unreadable
 from autograder.loading.selecting import bound_names, is_stub
@@ -53,10 +54,9 @@ def passages(files: Mapping[str, bytes], assignment: str, exercises: list[str]) 
     for source, each in last.values():
         nodes = [] if is_stub(each.node) else list(_walk(each.node))[:room]
         room -= len(nodes)
-        if len(nodes) < PIECE_LENGTH:
+        if not nodes:
             continue
-        local = {node.id for node, _ in nodes if _is_assigned(node)}  # type: ignore[attr-defined]
-        kept = _BUILTINS.union(exercises) - local
+        kept = _BUILTINS.union(exercises).difference(_local_names(each.node))
         words = [crc32(_word(node, kept).encode()) for node, _ in nodes]
         starts = range(len(words) - PIECE_LENGTH + 1)
         text = "\n".join(source.listing.lines[each.first_line - 1 : each.node.end_lineno])
@@ -64,7 +64,7 @@ def passages(files: Mapping[str, bytes], assignment: str, exercises: list[str]) 
         found.append(
             Passage(
                 name=next(bound_names(each.node), ""),
-                excerpt=Excerpt(source.listing.file, each.first_line, text),
+                excerpt=Excerpt(source.listing.file, each.first_line, text[:LONGEST_EXCERPT]),
                 pieces=[hash(tuple(words[n : n + PIECE_LENGTH])) for n in starts],
                 lines=[line for _, line in nodes],
                 weight=min(max(statements, 1) / FULL_STATEMENTS, 1),
@@ -98,8 +98,11 @@ def _is_silent(node: ast.AST) -> bool:
     return is_docstring or isinstance(node, _SILENT)
 
 
-def _is_assigned(node: ast.AST) -> bool:
-    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+def _local_names(root: ast.stmt) -> Iterator[str]:
+    for node in ast.walk(root):
+        match node:
+            case ast.arg(name) | ast.Name(name, ast.Store()):
+                yield name
 
 
 def _word(node: ast.AST, kept: Collection[str]) -> str:

@@ -41,8 +41,7 @@ def student_markdown(standing: Standing, files: Mapping[str, bytes] | None = Non
     report = report_of(standing, files)
     pieces = [
         f"# {_text(report.title)}: {_text(report.student)}",
-        f"**{_row(report.final)}**",
-        _joined(report.summary),
+        _joined([Tally("", report.marks), *report.summary]),
     ]
     if report.first:
         pieces += [f"## {_message(report.first.title)}", _joined(report.first.blocks)]

@@ -19,9 +19,9 @@ _STYLES = {
     Token.Literal: "literal",
     Token.Comment: "comment",
 }
-_DOCSTRING = re.compile(r""":[ \t]*\n[ \t]*r?("{3}|'{3}).*?\1[ \t]*$""", re.DOTALL | re.MULTILINE)
+_DOCSTRING = re.compile(r"""[^"']*:\n[ \t]*r?("{3}|'{3}).*?\1$""", re.DOTALL | re.MULTILINE)
 _LONGEST_COLOURED = 500
-"""Characters in a line. Pygments takes quadratic time on some longer ones."""
+"""Characters in a line."""
 
 
 def message(text: str) -> Markup:
@@ -35,6 +35,7 @@ def message(text: str) -> Markup:
 @cache
 def formula(latex: str) -> Markup:
     """MathML, in pieces that can wrap on a phone."""
+    latex = re.sub(r"\\arg(?![a-z])", r"\\operatorname{arg}\\,", latex)  # the library lacks it
     pieces = [latex] if re.search(r"\\(begin|left)\b", latex) else re.split(r"\\q?quad\b", latex)
     try:
         return Markup("".join(convert(piece, display="block") for piece in pieces))
@@ -46,8 +47,8 @@ def formula(latex: str) -> Markup:
 def coloured(code: str) -> tuple[Markup, ...]:
     """A piece of HTML for each line."""
     plain = code.split("\n")
-    if "\r" in code or max(map(len, plain)) > _LONGEST_COLOURED:
-        return tuple(map(escape, plain))
+    if re.search("[\r\ufeff]", code) or max(map(len, plain)) > _LONGEST_COLOURED:
+        return tuple(map(escape, plain))  # Pygments would change it, or take too long
     lines = [""]
     for token, text in _LEXER.get_tokens(code):
         style = next((_STYLES[kind] for kind in _STYLES if token in kind), "")
@@ -62,13 +63,13 @@ def coloured(code: str) -> tuple[Markup, ...]:
 
 def code_lines(excerpt: Excerpt, wanted: Collection[int] = ()) -> list[tuple[int, Markup]]:
     """Numbered lines. The docstring, which is the task's text, is folded unless it is wanted."""
-    lines = dict(enumerate(excerpt.text.split("\n"), excerpt.first_line))
-    if found := _DOCSTRING.search(excerpt.text):
+    lines = dict(enumerate(map(str.rstrip, excerpt.text.split("\n")), excerpt.first_line))
+    text = "\n".join(lines.values())
+    if found := _DOCSTRING.match(text):
         first, last = (
-            excerpt.first_line + excerpt.text.count("\n", 0, end)
-            for end in (found.start(1), found.end())
+            excerpt.first_line + text.count("\n", 0, end) for end in (found.start(1), found.end())
         )
         if last > first and not any(first <= line <= last for line in wanted):
-            lines[first] = f"{lines[first].rstrip()} …{found[1]}"
-            lines = {line: text for line, text in lines.items() if not first < line <= last}
+            lines[first] = f"{lines[first]} …{found[1]}"
+            lines = {line: code for line, code in lines.items() if not first < line <= last}
     return list(zip(lines, coloured("\n".join(lines.values())), strict=True))

@@ -19,7 +19,7 @@ from autograder.reports.fingerprints import Passage, passages
 LEAST_SIMILARITY = 0.25
 COINCIDENCE = 80.0
 """Weight added to every submission's own, so that sharing all of very little proves little."""
-UNEXPLAINED_ANSWER, EXPLAINED_ANSWER = 25.0, 8.0
+UNEXPLAINED_ANSWER, EXPLAINED_ANSWER = 25.0, 12.0
 """The weights of wrong answers, where a piece of code weighs up to 1."""
 
 
@@ -84,9 +84,9 @@ def rank_pairs(book: Gradebook) -> Ranking:
     for standing in book.standings():
         code = _passages(book, about, standing.student)
         pieces = {piece: passage.weight for passage in code for piece in passage.pieces}
-        pieces |= {_answer_piece(e): _answer_weight(e) for e in standing.result.exercises}
+        pieces |= _wrong_answers(standing.result.exercises)
         if code:
-            kept = [each for each in pieces.items() if each[1] and each[0] not in textbook]
+            kept = [each for each in pieces.items() if each[0] not in textbook]
             students.append(standing.student)
             holdings.append(np.array(kept, dtype=[("piece", np.int64), ("weight", float)]))
     if len(students) < 2:
@@ -157,8 +157,12 @@ def _answer_piece(result: ExerciseResult) -> int:
     return hash((crc32(result.name.encode()), *result.behaviour.encode()))
 
 
-def _answer_weight(result: ExerciseResult) -> float:
+def _wrong_answers(results: Sequence[ExerciseResult]) -> dict[int, float]:
     """Listed mistakes are typical by nature, and unwritten functions all fail alike."""
-    if not result.checks or not result.behaviour or result.group != result.behaviour:
-        return 0
-    return EXPLAINED_ANSWER if result.diagnosis else UNEXPLAINED_ANSWER
+    odd = [each for each in results if each.checks and each.behaviour == each.group != ""]
+    # One slip, such as a missing import, spoils many functions in the same way.
+    by_cause = {each.diagnosis.kind if each.diagnosis else each.name: each for each in odd}
+    return {
+        _answer_piece(each): EXPLAINED_ANSWER if each.diagnosis else UNEXPLAINED_ANSWER
+        for each in by_cause.values()
+    }

@@ -29,6 +29,7 @@ from autograder.reports.blocks import (
 
 COMMENT = "Comment from the staff"
 WAITING = "Waiting"
+NO_PENALTY = "No penalty"
 
 
 def report_of(standing: Standing, files: Mapping[str, bytes] | None = None) -> Report:
@@ -36,7 +37,11 @@ def report_of(standing: Standing, files: Mapping[str, bytes] | None = None) -> R
     tasks = {task.name: task for task in standing.outline.tasks}
     marks = [mark for mark in standing.exercises if mark.result.name in tasks]
     was_read = bool(standing.result.graded_file)
-    loose = [c for c in standing.comments if not any(_is_on(c, mark) for mark in marks)]
+    elsewhere = [
+        _line_comment(comment, files or {})
+        for comment in standing.comments
+        if comment.file and not any(_is_on(comment, mark) for mark in marks)
+    ]
     loading = list(feedback.loading_blocks(standing.result))
     parts = {
         "Exercises": [
@@ -44,6 +49,7 @@ def report_of(standing: Standing, files: Mapping[str, bytes] | None = None) -> R
             for mark in marks
             if was_read or mark.override
         ],
+        "Elsewhere in your code": [Section("", elsewhere)] if elsewhere else [],
         "Written answers": [_answer(answer) for answer in standing.answers if was_read],
         "What was graded": [Section("", loading)] if loading else [],
     }
@@ -51,8 +57,8 @@ def report_of(standing: Standing, files: Mapping[str, bytes] | None = None) -> R
     return Report(
         title=standing.outline.title,
         student=f"{name} ({standing.student})" if name else standing.student,
-        final=_final(standing),
-        summary=[*_summary(standing), *(_comment(each, files or {}) for each in loose)],
+        marks=[*_sums(standing), _final(standing)],
+        summary=list(_summary(standing)),
         first=_first_to_fix(marks, tasks),
         parts={heading: sections for heading, sections in parts.items() if sections},
     )
@@ -66,7 +72,6 @@ def _final(standing: Standing) -> Row:
 
 def _summary(standing: Standing) -> Iterator[Block]:
     yield from feedback.status_blocks(standing.result)
-    yield Tally("", list(_sums(standing)))
     if standing.waiting:
         task = "look at your submission" if standing.troubles else "mark your written answers"
         yield Remark(f"There is no final mark yet, because the staff have still to {task}.")
@@ -74,23 +79,24 @@ def _summary(standing: Standing) -> Iterator[Block]:
         yield Quote(f"The staff set the mark for code to {number(override.score)}", override.reason)
     for extension in standing.decisions(Extension):
         yield Remark(f"Your deadline was extended to {extension.until:%Y-%m-%d %H:%M %Z}.")
+    yield from (Quote(COMMENT, each.text) for each in standing.comments if not each.file)
 
 
 def _sums(standing: Standing) -> Iterator[Row]:
     result, code = standing.result, standing.code_score
     if code is None or (standing.troubles and not result.graded_file):
-        yield Row("Code", WAITING)
+        yield Row("Code", WAITING, "waiting")
     else:
         yield Row("Code", out_of(code, result.max_score))
-    if standing.answers and result.graded_file:
+    if standing.answers and result.graded_file and not standing.excused:
         scores = [answer.score for answer in standing.answers]
         written = out_of(sum(filter(None, scores)), standing.max_final - result.max_score)
-        yield Row("Written answers", WAITING if None in scores else written)
+        yield Row("Written", WAITING, "waiting") if None in scores else Row("Written", written)
     if standing.days_late is None:
-        yield Row("Handed in late", WAITING if standing.outline.late.percent_per_day else "")
+        yield Row("Late", WAITING if standing.outline.late.percent_per_day else NO_PENALTY)
     elif standing.days_late:
-        penalty = f"−{number(standing.late_percent)}%" if standing.late_percent else "No penalty"
-        yield Row(f"Handed in {counted(standing.days_late, 'day')} late", penalty)
+        penalty = f"−{number(standing.late_percent)}%" if standing.late_percent else NO_PENALTY
+        yield Row(f"{counted(standing.days_late, 'day')} late", penalty)
 
 
 def _first_to_fix(marks: list[ExerciseMark], tasks: Mapping[str, Task]) -> Section | None:
@@ -108,7 +114,7 @@ def _first_to_fix(marks: list[ExerciseMark], tasks: Mapping[str, Task]) -> Secti
         return None
     first = max(wrong, key=urgency)
     name, stake = first.result.name, counted(first.result.max_score - first.score, "mark")
-    reach = f", and is used in {counted(users(first), 'later exercise')}" if users(first) else ""
+    reach = f", and matters to {counted(users(first), 'later exercise')}" if users(first) else ""
     blocks = [Remark(feedback.cause(first.result)), Remark(f"`{name}` has {stake} to gain{reach}.")]
     return Section(f"Fix this first: {tasks[name].title}", blocks, name)
 
@@ -138,7 +144,7 @@ def _answer(answer: AnswerMark) -> Section:
     if not answer.answer and not answer.mark:
         blank = [Remark("No answer was found.")]
         return Section(question.text, blank, mark=out_of(0, question.points), state="blank")
-    blocks: list[Block] = [Quote("Your answer", answer.answer)]
+    blocks: list[Block] = [Quote("Your answer", answer.answer, by_staff=False)]
     if score is None:
         return Section(question.text, blocks, mark=WAITING, state="waiting")
     if answer.items:
@@ -154,9 +160,7 @@ def _is_on(comment: Comment, mark: ExerciseMark) -> bool:
     return code is not None and code.file == comment.file and comment.line in Code("", code).lines
 
 
-def _comment(comment: Comment, files: Mapping[str, bytes]) -> Block:
-    if not comment.file:
-        return Quote(COMMENT, comment.text)
+def _line_comment(comment: Comment, files: Mapping[str, bytes]) -> Block:
     # A notebook that was handed in as `x.py` is listed as `x.py.ipynb`.
     file = comment.file if comment.file in files else comment.file.rpartition(".")[0]
     with suppress(LookupError, Unreadable):

@@ -1,0 +1,85 @@
+import random
+
+import pytest
+
+from autograder.course.versions import stub_module
+from autograder.reports.similarity import rank_pairs
+from tests.reports.disguises import as_notebook, partly, renamed, reordered
+
+ONE_LINERS = {
+    "add_bias": ["np.hstack((np.ones((X.shape[0], 1)), X))", "np.c_[np.ones(len(X)), X]"],
+    "predict": ["np.dot(X, w)", "X.dot(w)"],
+    "train_loss": ["np.sum((np.dot(X, w) - y) ** 2) / len(y)", "((X @ w - y) ** 2).mean()"],
+    "fit_univariate": ["np.polyfit(x, y, 1)[::-1]"],
+    "normal_equation": ["np.linalg.inv(X.T @ X) @ X.T @ y", "np.linalg.pinv(X) @ y"],
+    "loss_gradient": ["2 / X.shape[0] * np.dot(X.T, np.dot(X, w) - y)", "2*(X@w - y) @ X / len(X)"],
+    "lms_update": ["w + alpha * np.dot(X.T, y - np.dot(X, w))", "w + alpha * (y - X @ w) @ X"],
+}
+
+
+@pytest.fixture
+def textbook(module):
+    """Students 0 and 1 happen to choose the same line for every exercise."""
+
+    def textbook(number, **bodies):
+        choose = random.Random(max(number, 1)).choice
+        lines = {name: f"return {choose(ways)}" for name, ways in ONE_LINERS.items()}
+        return module(**(lines | bodies))
+
+    return textbook
+
+
+def names(ranking):
+    return [(pair.first, pair.second) for pair in ranking.pairs]
+
+
+@pytest.mark.parametrize("size", [2, 5, 12])
+def test_textbook_answers_and_stubs_are_not_flagged(book_of, textbook, linear, size):
+    works = {f"s{n:03}": textbook(n) for n in range(size)}
+    works |= dict.fromkeys(["stub1", "stub2"], stub_module(linear))
+    works |= dict.fromkeys(["lecture1", "lecture2"], linear.source)
+    assert rank_pairs(book_of(works)).pairs == []
+
+
+def test_disguises_change_nothing(book_of, textbook, linear):
+    source = linear.alternatives["plain_loops"]
+    hidden = reordered(renamed(source, linear.names))
+    works = {"s001": source, "s002": source, "s003": hidden, "s004": as_notebook(hidden)}
+    ranking = rank_pairs(book_of(works | {f"t{n}": textbook(n) for n in range(10)}))
+    assert len(ranking.pairs) == 6
+    assert {student for pair in names(ranking) for student in pair} == set(works)
+    assert len({pair.similarity for pair in ranking.pairs}) == 1
+
+
+def test_a_partial_copy_is_found_among_other_styles(book_of, textbook, linear):
+    source, taken = linear.alternatives["plain_loops"], ["normal_equation", "fit_sgd"]
+    copy = renamed(partly(textbook(0), source, taken, linear.names), linear.names)
+    book = book_of({**linear.alternatives, "s001": copy, "s002": textbook(1)})
+    ranking = rank_pairs(book)
+    assert names(ranking) == [("plain_loops", "s001")]
+    matches = ranking.side_by_side(book, ranking.pairs[0])
+    assert {match.name for match in matches[:2]} == set(taken)
+    assert all(match.first.marked and match.second.marked for match in matches)
+
+
+def test_what_much_of_the_class_has_is_no_evidence(book_of, linear):
+    works = {f"s{n:03}": linear.alternatives["plain_loops"] for n in range(6)}
+    assert rank_pairs(book_of(works)).pairs == []
+
+
+def test_unusual_wrong_answers_count_and_typical_ones_do_not(book_of, module, linear):
+    typical = {"train_loss": "return np.sum((X @ w - y) ** 2)", "predict": "return X * w"}
+    works = {
+        "s001": module(predict="return np.cos(X @ w)", train_loss="return np.cos(y @ X @ w)"),
+        "s002": module(
+            predict="z = X @ w\nreturn np.cos(z)", train_loss="z = y @ X\nreturn np.cos(z @ w)"
+        ),
+        "s003": module(**typical),
+        "s004": module(**typical),
+        **dict.fromkeys(["s005", "s006"], module(**dict.fromkeys(linear.names, "print(1)"))),
+    }
+    book = book_of(works)
+    ranking = rank_pairs(book)
+    assert names(ranking) == [("s001", "s002")]
+    matches = ranking.side_by_side(book, ranking.pairs[0])
+    assert {m.name for m in matches if m.same_wrong_answers} == {"predict", "train_loss"}
