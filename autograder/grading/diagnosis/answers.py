@@ -54,7 +54,7 @@ _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
         lambda e: e.ravel(),
     ),
     "truncated": (
-        "is the right one cut off to whole numbers. Does it pass through `int` or an integer array?",
+        "is the right one cut off to whole numbers. Does it pass through `int`, `//` or an integer array?",
         np.trunc,
     ),
     "floored": ("is the right one rounded down. Do you use `//` in place of `/`?", np.floor),
@@ -79,11 +79,11 @@ _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "normalised": ("is the right one scaled to length 1", lambda e: e / (np.linalg.norm(e) or 1)),
     "shares": ("is the right one scaled to add up to 1", lambda e: e / e.sum()),
     "only_first": (
-        "is only the first entry of the right one. Is a `return` inside a loop?",
+        "is only the first entry of the right one. Are the others never worked out, or is a `return` inside a loop?",
         lambda e: np.atleast_1d(e)[0],
     ),
     "only_last": (
-        "is only the last entry of the right one. Are the earlier ones overwritten?",
+        "is only the last entry of the right one. Are the others overwritten, or left out?",
         lambda e: np.atleast_1d(e)[-1],
     ),
     "no_first": (
@@ -170,6 +170,6 @@ def _with_argument(index: int, name: str) -> Iterator[Guess]:
     )
     yield _guess(
         f"times:{name}",
-        f"is the right one multiplied by {name}, so there is a factor {name} too many",
+        f"is the right one multiplied by {name}. Is {name} a factor too many, or used where a 1 belongs?",
         lambda call: call.want * argument(call),
     )

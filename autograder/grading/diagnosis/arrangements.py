@@ -1,66 +1,117 @@
 """Where many answers are right, two functions with one fault give different answers.
 
-If those are arrangements of whole numbers, they still share their flaws.
+If those are arrangements of whole numbers into parts, they still share their flaws.
 """
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import combinations
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from autograder.grading.diagnosis.evidence import Call, Evidence, numbers
+from autograder.grading.diagnosis.evidence import Call, Evidence
+from autograder.grading.diagnosis.guessing import Guess, holds
+from autograder.grading.result import Diagnosis
+
+SLACK = 2
+"""By how much rounding may change the size of a part."""
+
+_UNEVEN = "Its parts aren't of the sizes that are asked for."
 
 
-def is_arrangement(call: Call) -> bool:
-    return (
-        isinstance(call.expected, tuple | list)
-        and call.want is not None
-        and not (call.want % 1).any()
+def is_arrangement(evidence: Evidence) -> bool:
+    expected = evidence.probe.expected
+    return evidence.exercise.task.many_answers and holds(_is_of_whole_numbers, expected)
+
+
+def _is_of_whole_numbers(value: Any) -> bool:
+    return isinstance(value, tuple | list) and all(
+        np.asarray(part).dtype.kind == "i" for group in _groups(value, value) for part in group
     )
 
 
-def flaws_of(answers: dict[Call, Any], evidence: Evidence) -> frozenset[str]:
-    """How these answers differ from the right ones in more than their order."""
-    flaws = {flaw for call, answer in answers.items() for flaw in _flaws(call.expected, answer)}
-    return frozenset(flaws | set(_dependence(answers, evidence)))
+def flawed_arrangement(evidence: Evidence, listed: list[Guess]) -> Diagnosis | None:
+    if not all(holds(_has_its_parts, call) for call in evidence.calls):
+        message = (
+            "Your answer doesn't have the parts that are asked for. Count them in the example."
+        )
+        return Diagnosis("parts", message)
+    flaws = _flaws(lambda call: call.actual, evidence)
+    for guess in listed if flaws else ():
+        is_alike = all(holds(partial(_has_like_sizes, guess), call) for call in evidence.calls)
+        if is_alike and _flaws(guess.answer, evidence) == flaws:
+            return guess.diagnosis
+    return Diagnosis(f"flaws:{' '.join(flaws)}", " ".join(flaws)) if flaws else None
 
 
-def _flaws(expected: Any, answer: Any) -> Iterator[str]:
-    got, want = numbers(answer), numbers(expected)
-    if got is None or want is None or len(answer) != len(expected):
-        yield "the number of parts is wrong"
-        return
-    found, wanted = Counter(got.ravel().tolist()), Counter(want.ravel().tolist())
-    if found.keys() - wanted.keys():
-        yield "it holds values that belong in no part"
-    if wanted - found:
-        yield "some values are missing"
-    if (found - wanted).keys() & wanted.keys():
-        yield "some values appear too often"
-    if isinstance(expected, tuple):
-        for position, (part, model) in enumerate(zip(answer, expected, strict=True), 1):
-            if abs(excess := np.size(part) - np.size(model)) > len(expected) - 1:
-                yield f"part {position} is too {'large' if excess > 0 else 'small'}"
-    else:
-        for pair in zip(expected, answer, strict=True):
-            yield from _flaws(*pair) if isinstance(pair[0], tuple) else ()
+def _groups(answer: Any, expected: Any) -> list[list[list[int]]]:
+    """An answer is one group of parts, or a list of such groups."""
+    groups = answer if isinstance(expected[0], tuple | list) else [answer]
+    return [[np.ravel(part).tolist() for part in group] for group in groups]
 
 
-def _dependence(answers: dict[Call, Any], evidence: Evidence) -> Iterator[str]:
+def _has_its_parts(call: Call) -> bool:
+    got, want = (_groups(each, call.expected) for each in (call.actual, call.expected))
+    return call.got is not None and list(map(len, got)) == list(map(len, want))
+
+
+def _sizes(answer: Any, call: Call) -> Any:
+    return np.array(sorted(list(map(len, group)) for group in _groups(answer, call.expected)))
+
+
+def _has_like_sizes(guess: Guess, call: Call) -> bool:
+    got, other = _sizes(call.actual, call), _sizes(guess.answer(call), call)
+    return bool(got.shape == other.shape and np.abs(got - other).max() <= SLACK)
+
+
+def _flaws(answer_to: Callable[[Call], Any], evidence: Evidence) -> list[str]:
+    """How some answers differ from the right ones in more than their order."""
+    answers = {call: _groups(answer_to(call), call.expected) for call in evidence.calls}
+    models = {call: _groups(call.expected, call.expected) for call in evidence.calls}
+    flaws = {flaw for call in answers for flaw in _flaws_of_one(answers[call], models[call])}
+    if _is_in_order(answers) and not _is_in_order(models):
+        return sorted({*flaws, "The values stay in their order: they are never shuffled."})
+    return sorted({*flaws, *_dependence(answers, models, evidence)})
+
+
+def _flaws_of_one(groups: list[list[list[int]]], models: list[list[list[int]]]) -> Iterator[str]:
+    for group, model in zip(groups, models, strict=True):
+        wanted = set().union(*model)
+        found = Counter(value for part in group for value in set(part))
+        if found.keys() - wanted:
+            yield "It holds values that belong in no part."
+        elif wanted - found.keys():
+            yield "Some values end up in no part."
+        if any(len(set(part)) < len(part) for part in group):
+            yield "A part holds the same value more than once."
+        elif found.total() > len(found):
+            yield "Its parts overlap: some values are in more than one."
+    got, want = (np.array(sorted(list(map(len, g)) for g in each)) for each in (groups, models))
+    if np.abs(got - want).max() > (SLACK if len(groups) == 1 else 0):
+        is_permuted = np.abs(np.sort(got) - np.sort(want)).max() <= (len(groups) == 1) * SLACK
+        yield "Going by their sizes, its parts are in the wrong order." if is_permuted else _UNEVEN
+
+
+def _is_in_order(answers: dict[Call, Any]) -> bool:
+    parts = (part for groups in answers.values() for group in groups for part in group)
+    return all(after == before + 1 for part in parts for before, after in pairwise(part))
+
+
+def _dependence(
+    answers: dict[Call, Any], models: dict[Call, Any], evidence: Evidence
+) -> Iterator[str]:
     """Compare neighbouring calls whose arguments differ in one place at most."""
-    calls, effects = list(answers), dict[str, set[bool]]()
-    for start in range(0, len(calls)):
-        for first, second in list(combinations(calls[start : start + 3], 2))[:2]:
-            differing = [
-                name
-                for index, name, _ in evidence.parameters
-                if not np.array_equal(first.args[index], second.args[index])
-            ]
-            is_same = np.array_equal(numbers(answers[first]), numbers(answers[second]))  # type: ignore[arg-type]
-            if not differing and not is_same:
-                yield "the same arguments give different answers"
-            elif len(differing) == 1 and not np.array_equal(first.want, second.want):
-                effects.setdefault(differing[0], set()).add(is_same)
-    yield from (f"{name} has no effect" for name, same in effects.items() if same == {True})
+    effects: dict[str, set[bool]] = {}
+    for first, second in pairwise(answers):
+        differing = [
+            name
+            for index, name, _ in evidence.parameters
+            if not np.array_equal(first.args[index], second.args[index])
+        ]
+        if not differing and answers[first] != answers[second]:
+            yield "The same arguments give another answer each time."
+        elif len(differing) == 1 and models[first] != models[second]:
+            effects.setdefault(differing[0], set()).add(answers[first] != answers[second])
+    yield from (f"{name} has no effect." for name in effects if not any(effects[name]))

@@ -9,14 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from autograder.grading.diagnosis.arguments import Solve
-from autograder.grading.diagnosis.evidence import CLEAR, NOISE, Call, Evidence
-from autograder.grading.diagnosis.guessing import holds
+from autograder.grading.diagnosis.evidence import NOISE, Call, Evidence, numbers
+from autograder.grading.diagnosis.guessing import FEWEST_WITNESSES, holds
 
-CHANCE = 1e-3
+CHANCE = 3e-3
 """How likely it may be that the failures all meet a condition by coincidence."""
 
-NUDGE = 1e-9
 
 Conditions = dict[str, Callable[[Any], Any]]
 
@@ -47,7 +45,6 @@ _OF_ARRAYS: Conditions = {
     "{0} has dependent columns": lambda x: np.linalg.matrix_rank(x) < x.shape[1],
     "{0} holds a negative value": lambda x: np.min(x) < 0,
     "{0} holds a 0": lambda x: np.any(x == 0),
-    "{0} isn't all zeros": np.any,
     "{0} holds fractions": lambda x: np.any(x % 1),
     "{0} holds large values": lambda x: np.abs(x).max() > 15,
     "{0} holds only tiny values": lambda x: np.abs(x).max() < 0.01,
@@ -86,9 +83,23 @@ def condition_of(failing: list[Call], evidence: Evidence) -> str:
     return _least_likely(scores)
 
 
+def condition_of_values(evidence: Evidence) -> str:
+    """Nearly any function is right where there is nothing to do, so such calls tell nothing."""
+
+    def is_idle(call: Call) -> bool:
+        right = replace(call, actual=call.expected)
+        return not call.is_wrong and (
+            not right.size or not min(map(right.gap, call.args), default=1)
+        )
+
+    return condition_of(
+        evidence.wrong, evidence.only([c for c in evidence.calls if not is_idle(c)])
+    )
+
+
 def _chance(failing: int, meeting: int, total: int) -> float:
     """The logarithm of the chance that all the failures are among those that meet a condition."""
-    if failing == meeting < total / 10:
+    if failing == meeting <= total - FEWEST_WITNESSES:
         return -math.inf
     if failing < meeting / 2:
         return 0.0  # what mostly goes right under the condition isn't explained by it
@@ -101,16 +112,11 @@ def _least_likely(scores: dict[str, float]) -> str:
 
 
 def _of_calls(evidence: Evidence) -> Iterator[tuple[str, Callable[[Call], Any]]]:
-    counts = []
     for index, name, value in evidence.parameters:
-        if isinstance(value, int | np.integer):
-            tests = _OF_COUNTS
-            counts.append((index, name))
-        else:
-            tests = _OF_ARRAYS | (_OF_NUMBERS if isinstance(value, float) else {})
-        for words, test in tests.items():
+        tests = _OF_ARRAYS | (_OF_NUMBERS if isinstance(value, float) else {})
+        for words, test in (_OF_COUNTS if (index, name) in evidence.counts else tests).items():
             yield words.format(name), partial(_of_argument, index, test)
-    for (i, name), (j, other) in permutations(counts, 2):
+    for (i, name), (j, other) in permutations(evidence.counts, 2):
         yield f"{name} isn't a multiple of {other}", partial(_has_remainder, i, j)
 
 
@@ -124,76 +130,32 @@ def _has_remainder(i: int, j: int, call: Call) -> Any:
 
 def condition_of_entries(evidence: Evidence) -> str:
     """For a function that works element by element: where its entries are wrong."""
-    calls = [call for call in evidence.calls if np.shape(call.got) == np.shape(call.want)]
-    if len(calls) < len(evidence.calls) or any(call.got is None for call in calls):
+    calls = evidence.calls
+    if not all(holds(_is_elementwise, call) for call in calls):
         return ""
-    wrong = np.concatenate([np.ravel(wrong_entries(call)) for call in calls])
-    columns = {"the right value": np.concatenate([call.want.ravel() for call in calls])}
-    for index, name, _ in evidence.parameters:
-        if all(holds(partial(_is_alongside, index), call) for call in calls):
-            spread = [np.broadcast_to(np.squeeze(c.args[index]), c.want.shape) for c in calls]
-            columns[name] = np.concatenate([each.ravel() for each in spread])
-    right_value, tests = columns.pop("the right value"), {}
-    for name, column in [*columns.items(), ("the right value", right_value)]:
-        tests |= {f"{name} {words}": test(column) for words, test in _OF_ENTRIES.items()}
-    for (name, column), (other_name, other) in permutations(columns.items(), 2):
-        tests |= {
-            w.format(name, other_name): test((column, other)) for w, test in _OF_PAIRS.items()
-        }
+    wrong = np.concatenate([np.ravel(_wrong_entries(call)) for call in calls])
+    columns, tests = {}, {}
+    for index, name, _ in evidence.parameters[: min(len(call.args) for call in calls)]:
+        spread = [np.broadcast_to(np.squeeze(call.args[index]), call.want.shape) for call in calls]
+        columns[name] = np.concatenate(spread, axis=None)
+        tests |= {f"{name} {words}": test(columns[name]) for words, test in _OF_ENTRIES.items()}
+    for names in permutations(columns, 2):
+        pair = [columns[name] for name in names]
+        tests |= {words.format(*names): test(pair) for words, test in _OF_PAIRS.items()}
     return _least_likely(
         {
             words: _chance(int(wrong.sum()), int(meets.sum()), len(wrong))
             for words, meets in tests.items()
-            if wrong.any() and meets[wrong].all()
+            if meets[wrong].all() and meets.mean() < 0.8
         }
     )
 
 
-def wrong_entries(call: Call) -> Any:
+def _wrong_entries(call: Call) -> Any:
     scale = np.abs(call.want).max(initial=0) + call.floor
     return ~(np.abs(call.got - call.want) <= NOISE * scale)
 
 
-def _is_alongside(index: int, call: Call) -> bool:
-    argument = np.squeeze(call.args[index])
-    return argument.dtype.kind in "if" and argument.shape in ((), call.want.shape)
-
-
-def is_only_at_ties(evidence: Evidence, solve: Solve) -> bool:
-    """A tie is where the least nudge to an argument makes the right answer jump."""
-
-    def is_tie(call: Call) -> bool:
-        right = replace(call, actual=call.expected)
-        return any(right.gap(solve(args)) > CLEAR for args in _nudged(call.args))
-
-    if not all(holds(is_tie, call) for call in evidence.wrong):
-        return False
-    clear = (call for call in evidence.right if not holds(is_tie, call))
-    return all(next(clear, None) for _ in range(10))
-
-
-def _nudged(args: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
-    for index, value in enumerate(args):
-        if isinstance(value, float | np.ndarray) and np.asarray(value).dtype.kind == "f":
-            slope = np.sqrt(np.arange(2, np.size(value) + 2)).reshape(np.shape(value))
-            for nudge in (NUDGE * slope, -NUDGE * slope):
-                yield (*args[:index], value + nudge, *args[index + 1 :])
-
-
-def count_cut_short(evidence: Evidence, solve: Solve) -> str:
-    """The name of a count, if every wrong answer is the right one for a smaller count."""
-
-    def stops_early(index: int, call: Call) -> bool:
-        before, count, after = call.args[:index], call.args[index], call.args[index + 1 :]
-        fewer = (n for n in (*range(20), 50, 100, 200, 500, 1000) if n < count)
-        return any(call.gap(solve((*before, n, *after))) <= NOISE for n in fewer)
-
-    clear = [call for call in evidence.wrong if call.error > CLEAR]
-    for index, name, value in evidence.parameters:
-        if (
-            clear
-            and isinstance(value, int)
-            and all(holds(partial(stops_early, index), c) for c in clear)
-        ):
-            return name
-    return ""
+def _is_elementwise(call: Call) -> bool:
+    shapes = {numbers(each).shape for each in [*call.args, call.actual]}  # type: ignore[union-attr]
+    return call.got.shape == call.want.shape and shapes <= {(), call.want.shape}

@@ -138,6 +138,11 @@ class Evidence:
         pairs = zip(self.exercise.parameters, self.probe.args, strict=False)
         return [(index, f"`{name}`", value) for index, (name, value) in enumerate(pairs)]
 
+    @cached_property
+    def counts(self) -> list[tuple[int, str]]:
+        """The position and the quoted name of each argument that is a whole number."""
+        return [each[:2] for each in self.parameters if isinstance(each[2], int | np.integer)]
+
     def only(self, calls: list[Call]) -> "Evidence":
         return self if len(calls) == len(self.calls) else replace(self, calls=calls)
 

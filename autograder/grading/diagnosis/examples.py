@@ -1,5 +1,6 @@
 """Choose the failure to show: one that has the diagnosed fault, and can be worked by hand."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,18 @@ from autograder.course.checking import show
 from autograder.grading.attempt import Attempt
 from autograder.grading.diagnosis.evidence import CLEAR, Call
 from autograder.grading.diagnosis.shapes import misfit
+from autograder.grading.result import Diagnosis
 from autograder.grading.verdict import Miss
 
 MOST_ROWS = 3
 MOST_COMPARED = 8
+
+
+@dataclass(frozen=True)
+class Finding:
+    diagnosis: Diagnosis | None
+    calls: list[Call]
+    """Those that show it."""
 
 
 def first_miss(attempt: Attempt) -> Miss:
@@ -30,8 +39,12 @@ def easiest_miss(attempt: Attempt, calls: list[Call]) -> Miss:
     ]
     if not certain:
         return first_miss(attempt)
-    call = min(sorted(certain, key=_bulk)[:MOST_COMPARED], key=_effort)
+    call = easiest(certain)
     return missed.get(call.seen) or Miss(misfit(call) or "The values differ.", call.seen)
+
+
+def easiest(calls: list[Call]) -> Call:
+    return min(sorted(calls, key=_bulk)[:MOST_COMPARED], key=_effort)
 
 
 def _bulk(call: Call) -> tuple[bool, bool, int]:

@@ -78,6 +78,16 @@ def _factors_of(name: str, size: Callable[[Call], int]) -> Iterator[Factor]:
             "Do you divide by n + 1 in place of n?",
             lambda n: n / (n + 1),
         ),
+        (
+            f"multiplied by the root of {name}",
+            "Do you take the root of a sum, as a norm does?",
+            np.sqrt,
+        ),
+        (
+            f"divided by the root of {name}",
+            "Do you divide a norm, which has a root in it?",
+            lambda n: n**-0.5,
+        ),
     ):
         yield Factor(words, advice, lambda call, f=factor: f(np.float64(size(call))))  # type: ignore[misc]
 
@@ -95,7 +105,7 @@ def _mistaken_for(
 def constant_factor(value: float) -> Factor:
     if value == -1:
         return Factor(
-            "with the opposite sign",
+            "given the opposite sign",
             "Check your signs, and the order in each subtraction.",
             lambda _: -1,
         )
@@ -150,9 +160,9 @@ def _ratio(call: Call, answer: Any) -> float:
 
 def scaled(base: Guess, factor: Factor) -> Guess:
     if base.kind:
-        message = f"{base.message} On top of that, the result comes out {factor.words}."
+        message = f"{base.message} On top of that, the result is {factor.words}."
     else:
-        message = f"Your answer is always the right one {factor.words}."
+        message = f"Your answer is always the right one, {factor.words}."
     return Guess(
         f"{base.kind}+factor:{factor.words}".lstrip("+"),
         f"{message} {factor.advice}",

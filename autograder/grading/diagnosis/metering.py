@@ -10,10 +10,8 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
-from autograder.grading.script import fresh
-
 STEPS_IN_A_CALL = 40_000
-STEPS_IN_ALL = 400_000
+STEPS_IN_ALL = 250_000
 BYTES_IN_A_STEP = 256
 
 
@@ -39,14 +37,6 @@ class Meter:
             return self._names(replacement)[name](*args)
         finally:
             self._left_in_all -= allowed - self._left_in_call
-
-    def solve(self, name: str, args: tuple[Any, ...], replacement: str = "") -> Any:
-        """The same, on copies of the arguments."""
-        return self.call(name, fresh(args), replacement)
-
-    @property
-    def is_spent(self) -> bool:
-        return self._left_in_all <= 0
 
     def _load(self, replacement: str) -> dict[str, Any]:
         names = {"__name__": __name__, "__step__": self._step, "print": lambda *_, **__: None}

@@ -9,6 +9,7 @@ import numpy as np
 
 from autograder.course.checking import Mismatch, conform
 from autograder.grading.diagnosis.evidence import Call, Evidence
+from autograder.grading.diagnosis.factors import sizes_in
 from autograder.grading.diagnosis.guessing import holds
 from autograder.grading.result import Diagnosis
 
@@ -98,19 +99,37 @@ def wrong_shape(evidence: Evidence) -> Diagnosis | None:
         return None
     if call.got is None or call.want is None or isinstance(call.expected, tuple | list):
         return Diagnosis("wrong_type", misfit(call, any_length=any_length))
-    probe = evidence.probe if misfit(evidence.probe) else call
-    axes = np.ndim(probe.got) - np.ndim(probe.want)
-    if not np.ndim(call.expected):
-        words = (
-            "has several values where one number is asked for. Is a sum or a dot product missing?"
-        )
-    elif all(np.size(each.got) == 1 for each in evidence.wrong):
-        words = "is one number where an array is asked for. Do you add up too much, or return too early?"
-    elif axes > 0:
-        words = (
+    return Diagnosis("wrong_shape", f"Your answer {_shape_words(evidence)}")
+
+
+def _shape_words(evidence: Evidence) -> str:
+    calls = [call for call in evidence.wrong if call.got is not None and misfit(call)]
+    if not np.ndim(calls[0].expected):
+        return "has several values where one number is asked for. Is a sum or a product missing?"
+    if all(call.got.size == 1 for call in calls):
+        return "is one number where an array is asked for. Do you add up too much, or return early?"
+    shapes = [(np.shape(call.actual), np.shape(call.expected)) for call in calls]
+    if all(len(got) > len(want) for got, want in shapes):
+        return (
             "has an axis too many. Do you multiply element by element where a dot product belongs, "
             "or broadcast a column of shape (n, 1) against an array of shape (n,)?"
         )
-    else:
-        words = "has the wrong shape. Follow the shapes through your code, line by line."
-    return Diagnosis("wrong_shape", f"Your answer {words}")
+    if all(len(got) < len(want) for got, want in shapes):
+        return "is flat, where a matrix is asked for. Do you leave out an `axis`?"
+    nouns = ["value"] if len(shapes[0][1]) == 1 else ["row", "column"]
+    remarks = (_length_words(calls, axis, noun, evidence) for axis, noun in enumerate(nouns))
+    words = " and ".join(filter(None, remarks)) or "the wrong shape"
+    return f"has {words}. Follow the shapes through your code, line by line."
+
+
+def _length_words(calls: list[Call], axis: int, noun: str, evidence: Evidence) -> str:
+    def length(value: Any) -> int:
+        return (*np.shape(value), 1, 1)[axis]
+
+    excess = {length(call.actual) - length(call.expected) for call in calls}
+    if excess in ({0}, {1}, {-1}):
+        return {0: "", 1: f"one {noun} too many", -1: f"one {noun} too few"}[excess.pop()]
+    for name, size in sizes_in(evidence).items():
+        if all(length(call.actual) == size(call) for call in calls):
+            return f"as many {noun}s as {name}, which isn't the size that is asked for"
+    return ""

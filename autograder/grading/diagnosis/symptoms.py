@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
-from autograder.grading.diagnosis.evidence import Call
+from autograder.grading.diagnosis.conditions import condition_of
+from autograder.grading.diagnosis.evidence import Call, Evidence
+from autograder.grading.diagnosis.examples import Finding, easiest
 from autograder.grading.explaining import explain_error
 from autograder.grading.result import Diagnosis
 from autograder.sandbox.messages import Raised
@@ -108,23 +111,24 @@ _CAUSES = {
 }
 
 
-def symptom(broken: list[Call]) -> tuple[Diagnosis, list[Call]]:
-    """The commonest way in which these calls gave no values, and the calls that show it."""
-    found = {call: _symptom(call) for call in broken}
-    [(kind, _)] = Counter(each.kind for each in found.values()).most_common(1)
-    calls = [call for call in broken if found[call].kind == kind]
-    return found[calls[0]], calls
+def symptom(broken: list[Call], evidence: Evidence) -> Finding:
+    """The commonest way in which these calls gave no values."""
+    kinds = {call: _symptom(call).kind for call in broken}
+    [(kind, _)] = Counter(kinds.values()).most_common(1)
+    calls = [call for call in broken if kinds[call] == kind]
+    shown = easiest(calls)  # an exception's message has the sizes of its own call in it
+    words = condition_of(calls, evidence)
+    remark = f" This happens only when {words}." if words else ""
+    return Finding(Diagnosis(kind, _symptom(shown).message + remark), [shown])
 
 
 def _symptom(call: Call) -> Diagnosis:
     if isinstance(call.actual, Raised):
         return _raised(call.actual)
     if call.actual is None:
-        advice = (
-            "Return the new value; don't just change" if call.seen.changed else "Printing isn't"
-        )
-        ending = "an argument" if call.seen.changed else "returning"
-        return Diagnosis("none", f"It returns None. Is a `return` missing? {advice} {ending}.")
+        advice = "Changing an argument" if call.seen.changed else "Printing"
+        question = "Does every path through it end in a `return`?"
+        return Diagnosis("none", f"It returns None. {question} {advice} isn't returning.")
     return Diagnosis(
         "not_finite",
         "Your answer holds nan or infinity. These come from an overflow, a division by 0, or the "
@@ -132,6 +136,7 @@ def _symptom(call: Call) -> Diagnosis:
     )
 
 
+@lru_cache
 def _raised(raised: Raised) -> Diagnosis:
     text, kind = f"{raised.error}: {raised.message}", f"raised:{raised.error}"
     for cause, (pattern, advice) in _CAUSES.items():

@@ -1,12 +1,15 @@
 """Guesses that are other versions of the solution: listed mistakes, and mutants."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
 
 import numpy as np
 
 from autograder.course.assignment import Assignment, Exercise, Mistake
-from autograder.course.mutants import mutants_of
+from autograder.course.mutants import Mutant, mutants_of
+from autograder.grading.diagnosis.arguments import Solve
 from autograder.grading.diagnosis.evidence import Call
 from autograder.grading.diagnosis.guessing import Guess
 from autograder.grading.diagnosis.metering import Meter
@@ -23,26 +26,24 @@ class Versions:
         for each in exercise.mistakes:
             yield self._guess(exercise, f"mistake:{each.name}", each.message, each.source)
 
+    def solver(self, exercise: Exercise, replacement: str = "") -> Solve:
+        return lambda args: self.meter.call(exercise.name, fresh(args), replacement)
+
     def inherited_mistakes(self, exercise: Exercise) -> Iterator[Guess]:
         """A student who doesn't call an earlier exercise may make its mistakes all over again."""
         for earlier in self._called_by(exercise):
             for each in earlier.mistakes:
-                message = (
-                    f"The fault is in the part that does the job of `{earlier.name}`, which you "
-                    f"could call here. {each.message}"
-                )
+                message = f"Look at the part that does the job of `{earlier.name}`. {each.message}"
                 yield self._guess(exercise, f"within:{each.name}", message, each.source)
 
     def mutants(self, exercise: Exercise) -> Iterator[Guess]:
         for part in [exercise, *self._called_by(exercise)]:
             where = "" if part is exercise else f", in the part that does the job of `{part.name}`"
-            for each in self._mutants(part.name):
-                if each.words:
-                    message = (
-                        f"It behaves like a right function with one slip{where}: {each.words}."
-                    )
-                    kind = f"mutant:{part.name}:{each.words}"
-                    yield self._guess(exercise, kind, message, each.source)
+            for each in (mutant for mutant in self._mutants(part.name) if mutant.words):
+                lost = [name for name in _lost_names(each) if name in exercise.parameters]
+                words = each.words + (f", which involves `{lost[0]}`" if len(lost) == 1 else "")
+                message = f"It behaves like a right function with one slip{where}: {words}."
+                yield self._guess(exercise, f"mutant:{part.name}:{words}", message, each.source)
 
     def has_the_form_of(self, mistake: Mistake, call: Call) -> bool:
         """Whether a mistake gives this call's shape, and changes the arguments that it did."""
@@ -56,7 +57,8 @@ class Versions:
         return changed == call.seen.changed and _axes(answer) == _axes(call.actual)
 
     def _guess(self, exercise: Exercise, kind: str, message: str, source: str) -> Guess:
-        return Guess(kind, message, lambda call: self.meter.solve(exercise.name, call.args, source))
+        solve = self.solver(exercise, source)
+        return Guess(kind, message, lambda call: solve(call.args))
 
     def _called_by(self, exercise: Exercise) -> list[Exercise]:
         """The other exercises that the solution of this one uses, directly or not."""
@@ -70,6 +72,12 @@ class Versions:
             unread += [each for each in code.co_consts if hasattr(each, "co_names")]
         others = reversed(self._assignment.exercises)
         return [each for each in others if each.name in names and each is not exercise]
+
+
+@cache
+def _lost_names(mutant: Mutant) -> list[str]:
+    before, after = (Counter(re.findall(r"\w+", text)) for text in (mutant.original, mutant.source))
+    return list(before - after)
 
 
 def _axes(value: object) -> object:

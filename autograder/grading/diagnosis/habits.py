@@ -1,0 +1,93 @@
+"""Faults that give no one answer to predict, but can be told by trying the solution nearby."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from autograder.grading.diagnosis.arguments import Solve, row_groups
+from autograder.grading.diagnosis.evidence import CLEAR, NEAR_ZERO, NOISE, Call, Evidence
+from autograder.grading.diagnosis.guessing import FEWEST_WITNESSES, holds
+from autograder.grading.result import Diagnosis
+
+NUDGE = 1e-9
+MOST_SHUFFLED = 4
+
+
+def wrong_at_ties(evidence: Evidence, solve: Solve) -> Diagnosis | None:
+    """A tie is where the least nudge to an argument makes the right answer jump."""
+
+    def is_tie(call: Call) -> bool:
+        right = replace(call, actual=call.expected, floor=NEAR_ZERO)
+        return any(right.gap(solve(args)) > CLEAR for args in _nudged(call.args))
+
+    def is_no_tie(call: Call) -> bool:
+        return not is_tie(call)
+
+    others = filter(partial(holds, is_no_tie), evidence.right)
+    if all(holds(is_tie, c) for c in evidence.wrong) and all(next(others, 0) for _ in range(10)):
+        return Diagnosis(
+            "ties",
+            "It is wrong only at a tie, where two values that are compared are exactly equal. "
+            "Reread what the task asks for there.",
+        )
+    return None
+
+
+def _nudged(args: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
+    for index, value in enumerate(args):
+        if isinstance(value, float | np.ndarray) and np.asarray(value).dtype.kind == "f":
+            slope = np.sqrt(np.arange(2, np.size(value) + 2)).reshape(np.shape(value))
+            for nudge in (NUDGE * slope, -NUDGE * slope):
+                yield (*args[:index], value + nudge, *args[index + 1 :])
+
+
+def stopping_early(evidence: Evidence, solve: Solve) -> Diagnosis | None:
+    def stops_early(index: int, call: Call) -> bool:
+        before, count, after = call.args[:index], call.args[index], call.args[index + 1 :]
+        fewer = (n for n in (*range(20), 50, 100, 200, 500, 1000) if n < count)
+        return any(call.gap(solve((*before, n, *after))) <= NOISE for n in fewer)
+
+    clear = [call for call in evidence.wrong if call.error > CLEAR]
+    for index, name in evidence.counts if clear else ():
+        if all(holds(partial(stops_early, index), call) for call in clear):
+            message = f"Its wrong answers are the right ones for a smaller {name}: it stops early."
+            return Diagnosis(f"stops_early:{name}", f"{message} Check what ends your loop.")
+    return None
+
+
+def wrong_start(evidence: Evidence, solve: Solve) -> Diagnosis | None:
+    for index, name in evidence.counts:
+        idle = [call for call in evidence.calls if call.args[index : index + 1] == (0,)]
+        if len(idle) >= FEWEST_WITNESSES and all(call.is_wrong for call in idle):
+            message = f"It is wrong even when {name} is 0, so look at what you start from."
+            return Diagnosis(f"start:{name}", message)
+    return None
+
+
+def shuffling(evidence: Evidence, solve: Solve) -> Diagnosis | None:
+    """Each round may have an order of its own, so only single rounds can be retraced."""
+
+    def is_shuffled(positions: list[int], call: Call) -> bool:
+        def reordered(order: list[int]) -> tuple[Any, ...]:
+            return tuple(a[order] if i in positions else a for i, a in enumerate(call.args))
+
+        orders = map(list, permutations(range(len(call.args[positions[0]]))))
+        return any(call.gap(solve(reordered(order))) <= NOISE for order in orders)
+
+    def is_traceable(positions: list[int], call: Call) -> bool:
+        is_one_round = all(call.args[index] == 1 for index, _ in evidence.counts)
+        return is_one_round and len(call.args[positions[0]]) <= MOST_SHUFFLED
+
+    for positions, names, _ in row_groups(evidence) if evidence.counts else ():
+        calls = list(filter(partial(holds, partial(is_traceable, positions)), evidence.wrong))
+        if len(calls) > 1 and all(holds(partial(is_shuffled, positions), call) for call in calls):
+            message = f"It takes the rows of {names} in another order than they come in."
+            return Diagnosis(f"shuffled:{names}", f"{message} Do you shuffle them?")
+    return None
+
+
+HABITS = (wrong_at_ties, stopping_early, shuffling, wrong_start)
