@@ -1,0 +1,43 @@
+"""Every student's standing, kept in memory so that a page needn't read the whole class."""
+
+from dataclasses import replace
+from threading import Lock
+
+from autograder.gradebook import Gradebook, Standing
+
+
+class Classroom:
+    """Reads again only what has changed, whether here, at another desk or in a run of `grade`."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._standings: dict[str, Standing] = {}
+        self._stamps: dict[str, object] = {}
+        self._shared: object = None
+
+    def standings(self, book: Gradebook) -> list[Standing]:
+        with self._lock:
+            stamps = _stamps(book)
+            changed = [each for each in stamps if stamps[each] != self._stamps.get(each)]
+            self._standings |= {each.student: each for each in book.standings(changed)}
+            self._standings = {student: self._standings[student] for student in stamps}
+            self._stamps = stamps
+
+            outline, notes = shared = book.outline, book.group_notes()
+            if shared != self._shared:
+                self._shared = shared
+                self._standings = {
+                    student: replace(standing, outline=outline, group_notes=notes)
+                    for student, standing in self._standings.items()
+                }
+            return list(self._standings.values())
+
+
+def _stamps(book: Gradebook) -> dict[str, object]:
+    """For each student, a value that changes whenever anything of their own does."""
+    query = """
+        SELECT student, ?, details, work,
+            (SELECT max(id) FROM results WHERE student = students.student),
+            (SELECT max(id) FROM decisions WHERE student = students.student)
+        FROM students ORDER BY student"""
+    return {row[0]: row for row in book.rows(query, book.about.edition)}

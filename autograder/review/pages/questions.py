@@ -1,0 +1,52 @@
+"""Written answers, one question at a time."""
+
+from collections import Counter
+
+from flask import Blueprint, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from autograder.gradebook.decisions import RubricChange
+from autograder.review.answers import Paper
+from autograder.review.desk import desk, found
+from autograder.review.pages.paging import neighbours, paged
+
+pages = Blueprint("questions", __name__)
+
+
+@pages.get("/questions/<question>")
+def index(question: str) -> str:
+    pile = desk.pile(question)
+    return _render("question.html", question, pile, page=paged(pile))
+
+
+@pages.get("/questions/<question>/next")
+def deal(question: str) -> ResponseReturnValue:
+    names = request.args.get("names")
+    if paper := desk.dealer.deal(desk.pile(question), request.args.get("after", "")):
+        return redirect(url_for(".show", question=question, alias=paper.alias, names=names))
+    return redirect(url_for(".index", question=question, names=names))
+
+
+@pages.get("/questions/<question>/<alias>")
+def show(question: str, alias: str) -> str:
+    pile = desk.pile(question)
+    place = found(n for n, paper in enumerate(pile) if paper.alias == alias)
+    around = neighbours(pile, place)
+    return _render("answer.html", question, pile, number=place + 1, neighbours=around)
+
+
+def _render(template: str, name: str, pile: list[Paper], **values: object) -> str:
+    """Both pages show the question, the progress and the rubric."""
+    return render_template(
+        template,
+        question=found(each for each in desk.book.outline.questions if each.name == name),
+        pile=pile,
+        uses=Counter(item.name for paper in pile for item in paper.answer.items),
+        edits={
+            entry.decision.item: entry
+            for entry in desk.book.log.in_force("")
+            if isinstance(entry.decision, RubricChange) and entry.decision.question == name
+        },
+        names=request.args.get("names"),
+        **values,
+    )
