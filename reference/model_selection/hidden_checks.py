@@ -129,9 +129,8 @@ def curves(draw):
 
 
 def lopsided(y, y_hat):
-    """(y, y_hat) ↦ 3·(y − y_hat) where y is larger, and y_hat − y elsewhere"""
-    difference = np.subtract(y, y_hat)
-    return np.maximum(3 * difference, -difference)
+    """(y, y_hat) ↦ (y − y_hat)·(y − 2·y_hat)"""
+    return np.subtract(y, y_hat) * np.subtract(y, np.multiply(2, y_hat))
 
 
 def mislabelled(y, y_hat):
@@ -176,6 +175,16 @@ def surprise(model, X, y):
     return sum(set(np.ravel(y).tolist()) - set(model.tolist()))
 
 
+def mse(model, X, y):
+    """(model, X, y) ↦ the model's mean squared error"""
+    return np.mean((model[np.asarray(X, dtype=int)[:, 1]] - y) ** 2)
+
+
+def rounding_error(y, y_hat):
+    """Room for lopsided losses that cancel, on data of any scale."""
+    return 1e-12 * np.abs([y, y_hat]).max() ** 2
+
+
 def assert_partition(parts, n, where):
     indices = np.concatenate(parts).tolist()
     assert set(indices) <= set(range(n)), f"Only the indices 0…n−1 belong in {where}."
@@ -207,11 +216,12 @@ def test_wrong_labels_cost_one(student, solution, data):
 @check("empirical_loss", weight=3)
 @settings(max_examples=25)
 @given(data=predictions(most=12), classes=labels())
+@example(data=(np.arange(130.0), np.full(130, 50.0)), classes=(np.array([1]), np.array([2])))
 def test_mean_loss(student, solution, data, classes):
     """The empirical loss is the mean of any loss. With the zero-one loss, it is the error rate."""
     mean = student.empirical_loss(lopsided, *data)
     rate = student.empirical_loss(mislabelled, *classes)
-    assert_close(mean, solution.empirical_loss(lopsided, *data), atol=0)
+    assert_close(mean, solution.empirical_loss(lopsided, *data), atol=rounding_error(*data))
     assert_close(rate, solution.empirical_loss(mislabelled, *classes))
 
 
@@ -222,7 +232,9 @@ def test_mean_loss(student, solution, data, classes):
 def test_expected_loss(student, solution, data):
     """Every example's loss counts in proportion to its probability."""
     expected = solution.generalization_loss(lopsided, *data)
-    assert_close(student.generalization_loss(lopsided, *data), expected, atol=0)
+    assert_close(
+        student.generalization_loss(lopsided, *data), expected, atol=rounding_error(*data[:2])
+    )
 
 
 @check("generalization_loss")
@@ -233,12 +245,12 @@ def test_uniform_probabilities(student, solution, data):
     """If all examples are equally likely, the generalization loss is the empirical loss."""
     n = len(data[0])
     loss = student.generalization_loss(lopsided, *data, np.full(n, 1 / n))
-    assert_close(loss, solution.empirical_loss(lopsided, *data))
+    assert_close(loss, solution.empirical_loss(lopsided, *data), atol=rounding_error(*data))
 
 
 @check("map_hypothesis", weight=2)
 @given(data=hypotheses())
-@example(data=(np.array([0.5, 0.5005]), np.array([0.5, 0.5])))
+@example(data=(np.array([0.5, 0.500001]), np.array([0.5, 0.5])))
 def test_most_probable_hypothesis(student, solution, data):
     """The hypothesis with the largest product of likelihood and prior wins, however tiny it is."""
     assert_close(student.map_hypothesis(*data), solution.map_hypothesis(*data))
@@ -254,7 +266,7 @@ def test_first_of_tied_hypotheses(student, solution, data):
     assert_close(student.map_hypothesis(*data), solution.map_hypothesis(*data))
 
 
-@check("split_indices", weight=4)
+@check("split_indices", weight=3)
 @given(split=splits())
 @example(split=(8, 0.25, 0.5, 0))
 @example(split=(5, 0.3, 0.0, 1))
@@ -273,7 +285,7 @@ def test_three_parts(student, split):
     )
 
 
-@check("split_indices", weight=2)
+@check("split_indices", weight=3)
 def test_seeds(student):
     """A seed always gives the same split, others give others, and any index can land anywhere."""
     # By chance alone, a fair shuffle fails this less than once in ten million times.
@@ -315,14 +327,15 @@ def test_mean_over_folds(student, solution, data):
 
 
 @check("cross_validate")
-def test_validation_rows_stay_unseen(student, solution):
+@given(counts=st.sampled_from([(3, 2), (7, 3), (12, 12)]))
+def test_validation_rows_stay_unseen(student, solution, counts):
     """`fit` sees the training rows of a fold, and never a validation row."""
-    for n, k in [(3, 2), (7, 3), (12, 12)]:
-        folds, (fit, seen) = solution.k_fold_indices(n, k), memory()
-        mean = student.cross_validate(fit, surprise, *numbered(range(n)), folds)
-        trains = [set(train.tolist()) for train, _ in folds]
-        assert all(rows in trains for rows in seen), "`fit` was given rows that aren't a `train`."
-        assert_close(mean, sum(range(n)) / k)
+    n, k = counts
+    folds, (fit, seen) = solution.k_fold_indices(n, k), memory()
+    mean = student.cross_validate(fit, surprise, *numbered(range(n)), folds)
+    trains = [set(train.tolist()) for train, _ in folds]
+    assert all(rows in trains for rows in seen), "`fit` was given rows that aren't a `train`."
+    assert_close(mean, sum(range(n)) / k)
 
 
 @check("select_hyperparameter", weight=3)
@@ -347,46 +360,62 @@ def test_ties_and_extremes(student):
         """(model, X, y) ↦ model · y[0]"""
         return model * y[0]
 
-    for candidates, unit, best in [
+    cases = [
         ([3.0, 2.0, -2.0], 1.0, 2),
         ([3.0, -2.0, 2.0], 1.0, -2),
+        ([2.0, 1.0, 4.0, 3.0], 0.0, 2),
         ([2.5], 1.0, 2.5),
         ([1.0, 0.0, 2.0], 1.0, 0),
         ([1.0, 3.0, 2.0], -1.0, 3),
         ([3.0, 1.0, 2.0], 1e12, 1),
         ([3.0, 1.0, 2.0], 1e-14, 1),
         ([2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 0.5], 1.0, 0.5),
-    ]:
-        data = np.ones((2, 2)), np.full(2, unit), [(np.array([0]), np.array([1]))]
-        assert_close(student.select_hyperparameter(candidates, fit, error, *data), best)
+    ]
+    X, folds = np.ones((2, 2)), [(np.array([0]), np.array([1]))]
+    chosen = [
+        student.select_hyperparameter(candidates, fit, error, X, np.full(2, unit), folds)
+        for candidates, unit, _ in cases
+    ]
+    assert_close(chosen, [best for _, _, best in cases], rtol=0)
 
 
 @check("select_hyperparameter")
 def test_generalising_beats_memorising(student):
-    """On noisy data, a model that generalises beats one that memorises. All folds count alike."""
+    """A model that generalises beats one that memorises, unless the data have no noise."""
 
     def fit(X, y, candidate):
         """(X, y, candidate) ↦ a model that averages y over that many nearest rows"""
         distances = np.abs(np.arange(12)[:, None] + 0.1 - np.asarray(X)[:, 1])
         return np.asarray(y)[np.argsort(distances)[:, : int(candidate)]].mean(axis=1)
 
-    def error(model, X, y):
-        """(model, X, y) ↦ the model's mean squared error"""
-        return np.mean((model[np.asarray(X, dtype=int)[:, 1]] - y) ** 2)
-
     X, x = numbered(range(12))
     folds = [(np.flatnonzero(x % 3 != j), np.flatnonzero(x % 3 == j)) for j in range(3)]
-    assert_close(student.select_hyperparameter([1.0, 4.0], fit, error, X, (-1) ** x, folds), 4)
-    assert_close(student.select_hyperparameter([8.0, 1.0], fit, error, X, x, folds), 1)
+    on_noise = student.select_hyperparameter([1.0, 4.0], fit, mse, X, (-1) ** x, folds)
+    on_a_line = student.select_hyperparameter([8.0, 1.0], fit, mse, X, x, folds)
+    assert_close(on_noise, 4)
+    assert_close(on_a_line, 1)
+
+
+@check("select_hyperparameter")
+def test_all_folds_count_alike(student):
+    """Every fold has the same say in the choice, whatever its size and its place in the list."""
 
     def guess(X, y, candidate):
         """(X, y, candidate) ↦ a model that always predicts the candidate"""
         return np.full(12, candidate)
 
+    X, x = numbered(range(12))
+    singles = [(np.delete(np.arange(12), j), np.array([j])) for j in range(12)]
+    last_differs = np.where(x == 11, 12.0, 0.0)
+    of_many = student.select_hyperparameter([0.0, 1.0], guess, mse, X, last_differs, singles)
+
     # Each fold alone, their median, the worst of them and weights by size all choose otherwise.
-    X, y = X[:5], np.array([0.0, 1.0, 8.0, 8.0, 8.0])
+    X, y = X[:5], np.array([1.0, 0.0, 8.0, 8.0, 8.0])
     folds = [(np.setdiff1d(range(5), val), np.array(val)) for val in ([0], [1], [2, 3, 4])]
-    assert_close(student.select_hyperparameter([0, 1, 3, 4, 5, 8], guess, error, X, y, folds), 3)
+    guesses = [0.0, 1.0, 3.0, 4.0, 5.0, 8.0]
+    of_uneven = student.select_hyperparameter(guesses, guess, mse, X, y, folds)
+    assert_close(of_many, 1)
+    assert_close(of_uneven, 3)
 
 
 @check("learning_curve", weight=3)
@@ -399,16 +428,15 @@ def test_error_at_every_size(student, solution, data):
 
 
 @check("learning_curve")
-def test_test_rows_stay_unseen(student):
+@given(counts=st.sampled_from([[3, 1, 1], [2, 120]]))
+def test_test_rows_stay_unseen(student, counts):
     """`fit` sees the first training rows, in whatever order the sizes come, and no test row."""
 
     def error(model, X, y):
         """(model, X, y) ↦ sum(y) − sum(model)"""
         return np.sum(y) - np.sum(model)
 
-    for n, counts, expected in [(3, [3, 1, 1], [298, 301, 301]), (120, [2, 120], [300, -6839])]:
-        fit, seen = memory()
-        data = *numbered(range(n)), *numbered([150, 151])
-        errors = student.learning_curve(fit, error, *data, counts)
-        assert all(rows <= set(range(n)) for rows in seen), "`fit` was given a test row."
-        assert_close(errors, expected)
+    train, (fit, seen) = range(max(counts)), memory()
+    errors = student.learning_curve(fit, error, *numbered(train), *numbered([-4, -6]), counts)
+    assert all(rows <= set(train) for rows in seen), "`fit` was given a test row."
+    assert_close(errors, [-10 - sum(train[:m]) for m in counts])

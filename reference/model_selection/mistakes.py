@@ -222,12 +222,6 @@ def least_probable(likelihoods, priors):
     return np.argmin(likelihoods * priors)
 
 
-@mistake("split_indices", "You never shuffle, so sorted data would give parts that are unalike.")
-def never_shuffled(n, val_fraction, test_fraction, seed):
-    n_val, n_test = int(val_fraction * n), int(test_fraction * n)
-    return tuple(np.split(np.arange(n), [n - n_val - n_test, n - n_test]))
-
-
 @mistake("split_indices", "The same seed gives another split each time. Seed what you draw from.")
 def never_seeded(n, val_fraction, test_fraction, seed):
     return dealt(shuffled(n, None), int(val_fraction * n), int(test_fraction * n))
@@ -236,6 +230,12 @@ def never_seeded(n, val_fraction, test_fraction, seed):
 @mistake("split_indices", "Every seed gives the same split. Let `seed` decide the shuffle.")
 def fixed_seed(n, val_fraction, test_fraction, seed):
     return dealt(shuffled(n, 42), int(val_fraction * n), int(test_fraction * n))
+
+
+@mistake("split_indices", "You never shuffle, so sorted data would give parts that are unalike.")
+def never_shuffled(n, val_fraction, test_fraction, seed):
+    n_val, n_test = int(val_fraction * n), int(test_fraction * n)
+    return tuple(np.split(np.arange(n), [n - n_val - n_test, n - n_test]))
 
 
 @mistake("split_indices", "Some indices turn up twice and others never. Draw without replacement.")
@@ -250,12 +250,18 @@ def fraction_of_the_rest(n, val_fraction, test_fraction, seed):
     return dealt(shuffled(n, seed), int(val_fraction * (n - n_test)), n_test)
 
 
+@mistake("split_indices", "`test` is a fraction of what `val` left. Both fractions are of all n.")
+def fraction_of_what_val_left(n, val_fraction, test_fraction, seed):
+    n_val = int(val_fraction * n)
+    return dealt(shuffled(n, seed), n_val, int(test_fraction * (n - n_val)))
+
+
 @mistake("split_indices", "Your second part has the size of `test`. The order is train, val, test.")
 def val_and_test_swapped(n, val_fraction, test_fraction, seed):
     return dealt(shuffled(n, seed), int(test_fraction * n), int(val_fraction * n))
 
 
-@mistake("split_indices", "You round all three sizes down and lose indices. `train` is the rest.")
+@mistake("split_indices", "Some indices are in no part. Do you round all three sizes down?")
 def all_sizes_rounded_down(n, val_fraction, test_fraction, seed):
     train, val, test = dealt(shuffled(n, seed), int(val_fraction * n), int(test_fraction * n))
     return train[: int((1 - val_fraction - test_fraction) * n)], val, test
@@ -386,6 +392,12 @@ def chosen_by_training_error(candidates, fit, error, X, y, folds):
 @mistake("select_hyperparameter", "You judge the candidates on the first fold only. Use them all.")
 def chosen_on_the_first_fold(candidates, fit, error, X, y, folds):
     return candidates[np.argmin(candidate_errors(candidates, fit, error, X, y, folds[:1]))]
+
+
+@mistake("select_hyperparameter", "You judge each candidate by its best fold. Take the mean.")
+def chosen_on_the_best_fold(candidates, fit, error, X, y, folds):
+    errors = [candidate_errors(candidates, fit, error, X, y, [fold]) for fold in folds]
+    return candidates[np.argmin(np.min(errors, axis=0))]
 
 
 @mistake(

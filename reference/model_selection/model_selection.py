@@ -5,7 +5,8 @@ shape (N, d), one row for each example. Indices count from 0.
 
 Some exercises are handed functions, and must work whatever those compute:
 
-- `loss(y, y_hat)` works element by element, on arrays or on numbers. It need not be symmetric.
+- `loss(y, y_hat)` works element by element, on arrays or on numbers. It need not be symmetric,
+  and may be negative.
 - `fit(X, y)` returns a model, which only `error` knows how to use.
 - `error(model, X, y)` returns a number, which may be negative. Lower is better.
 """
@@ -76,7 +77,7 @@ def map_hypothesis(likelihoods: np.ndarray, priors: np.ndarray) -> int:
     """The index of the hypothesis h with the largest P(data|h)·P(h). On a tie, the first of them.
 
     `likelihoods` holds P(data|h) and `priors` holds P(h), for one hypothesis or more. Both have
-    shape (H,). A likelihood may be tiny or 0, but at least one of the products is positive.
+    shape (H,). Any of their values may be tiny or 0, but at least one product is positive.
 
     >>> print(map_hypothesis(np.array([0.9, 0.5, 0.1]), np.array([0.1, 0.3, 0.6])))
     1

@@ -207,15 +207,15 @@ def test_least_lasso_cost(student, solution, problem):
 
 @check("fit_lasso", weight=2)
 def test_awkward_columns(student, solution):
-    """The cost is least with columns that are alike, equal, small or many, and at any λ."""
+    """The cost is least with columns that are alike, dependent, small or many, and at any λ."""
     x, other = np.array([-2.0, -1.0, 0.0, 1.0, 3.0]), np.array([1.0, -1.0, 0.0, -1.0, 1.0])
-    alike = with_bias(x, x + other, x - other**2)
+    alike = with_bias(x, x + other, x + 1 - 2 * other**2)
     wide = with_bias([1.0, 0, -1], [0, 2, 1], [-1, 1, 0], [2, 0, 1], [0, -1, 2], [1, 1, -2])
     problems = [
-        (with_bias([1.0, 2.0, 3.0]), np.array([4.0, 1.0, -3.0]), 0.0),
+        (with_bias([0.0, 1.0, 3.0]), np.array([4.0, 1.0, -3.0]), 0.0),
         (with_bias([1.0, 2.0]), np.array([1.0, 2.0]), 12.0),
-        (with_bias(x, x), 2 * x + other + 1, 3.0),
-        (with_bias(x / 8), 20 * x - 30, 4.0),
+        (with_bias(2 * x, x), 2 * x + other + 1, 3.0),
+        (with_bias(x / 4), 20 * x - 30, 4.0),
         (alike, alike @ [1.0, 4.0, -3.0, -1.0], 0.5),
         (wide, np.array([3.0, -2.0, 5.0]), 2.0),
     ]

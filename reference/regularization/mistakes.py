@@ -288,6 +288,11 @@ def lasso_penalty_doubled(X, y, lam):
     return sweep(X, y, lambda j, pull, size: soft_threshold(pull, lam) / size)
 
 
+@mistake("fit_lasso", "Your weights are the best for half this λ. Do you halve it twice?")
+def lasso_penalty_halved(X, y, lam):
+    return sweep(X, y, lambda j, pull, size: soft_threshold(pull, lam / 4) / size)
+
+
 @mistake(
     "fit_lasso", "Your weights are the best for N times this λ. The cost is a sum, not a mean."
 )
