@@ -4,13 +4,13 @@ import difflib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder.audit.rehearsing import broken_pictures, unrepeatable_checks
+from autograder.audit.rehearsing import hidden_faults
 from autograder.audit.running import Outcome, run_trials
 from autograder.audit.trials import Kind, Trial
 from autograder.course.assignment import Assignment
 from autograder.course.finding import OUTLINE_FILE
 from autograder.course.mutants import Mutant
-from autograder.course.outline import slip
+from autograder.course.toml_lines import slip
 from autograder.grading.pool import record_in_parallel
 from autograder.grading.result import ExerciseResult
 
@@ -42,7 +42,7 @@ class Audit:
 
 def audit_assignment(assignment: Assignment, seeds: int) -> Audit:
     cases = record_in_parallel(assignment)
-    slips = [*unrepeatable_checks(assignment, cases), *broken_pictures(assignment)]
+    faults = [Finding(fault) for fault in hidden_faults(assignment, cases)]
     outcomes = run_trials(assignment, cases, seeds)
     excused, stale = _equivalents(assignment, outcomes)
     judged = [outcome for outcome in outcomes if outcome.trial not in excused]
@@ -51,7 +51,7 @@ def audit_assignment(assignment: Assignment, seeds: int) -> Audit:
         for finding in _judge(outcome):  # one seed's word for it is enough
             first.setdefault((finding.trial, finding.message), finding)
     trials = tuple(dict.fromkeys(outcome.trial for outcome in judged))
-    return Audit(seeds, trials, len(excused), (*map(Finding, slips), *first.values(), *stale))
+    return Audit(seeds, trials, len(excused), (*faults, *first.values(), *stale))
 
 
 def _equivalents(

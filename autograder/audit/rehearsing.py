@@ -1,4 +1,4 @@
-"""Faults that no mark shows, found by running the author's code on the solution."""
+"""Faults that no mark shows, in the checks, the pictures and the handout."""
 
 from collections.abc import Iterator
 
@@ -6,11 +6,22 @@ import numpy as np
 
 from autograder.course.assignment import Assignment, Check
 from autograder.course.reading import explain_error
+from autograder.errors import Refusal
 from autograder.grading.cases import Cases
 from autograder.grading.script import write_script
+from autograder.publish.handout import handout_files
 
 
-def unrepeatable_checks(assignment: Assignment, cases: Cases) -> Iterator[str]:
+def hidden_faults(assignment: Assignment, cases: Cases) -> Iterator[str]:
+    yield from _unrepeatable_checks(assignment, cases)
+    yield from _broken_pictures(assignment)
+    try:
+        handout_files(assignment)
+    except Refusal as refusal:
+        yield str(refusal)
+
+
+def _unrepeatable_checks(assignment: Assignment, cases: Cases) -> Iterator[str]:
     def calls(check: Check) -> list[bytes]:
         scenes = write_script(assignment, check, cases[check.name]).scenes
         return [step.key for scene in scenes for step in scene.student_steps]
@@ -23,7 +34,7 @@ def unrepeatable_checks(assignment: Assignment, cases: Cases) -> Iterator[str]:
             )
 
 
-def broken_pictures(assignment: Assignment) -> Iterator[str]:
+def _broken_pictures(assignment: Assignment) -> Iterator[str]:
     """Grading leaves out a picture that raises, since a student's answers may be to blame."""
     for picture in dict.fromkeys(each.picture for each in assignment.exercises if each.picture):
         place = f"{picture.__code__.co_filename}:{picture.__code__.co_firstlineno}"

@@ -1,7 +1,6 @@
 """Grade an assignment's trials, on every core."""
 
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from autograder.audit.trials import Trial, empty_trials, right_trials, wrong_trials
@@ -10,8 +9,8 @@ from autograder.course.reading import read_assignment
 from autograder.errors import Refusal
 from autograder.grading.cases import Cases, record_cases
 from autograder.grading.grader import Grader
-from autograder.grading.pool import workers, core_count
 from autograder.grading.result import Result
+from autograder.grading.workers import core_count, workers
 from autograder.intake.submission import Submission
 from autograder.sandbox.launching import require_isolation
 
@@ -34,12 +33,11 @@ def run_trials(assignment: Assignment, cases: Cases, seeds: int) -> list[Outcome
     shares = [[trial for group in groups[n::count] for trial in group] for n in range(count)]
     jobs = [(share, seed, cases) for share in shares]
     jobs += [(right, other, {}) for other in range(seed + 1, seed + seeds)]
-    with workers(min(core_count(), len(jobs)), (assignment.folder, cases, isolated)) as pool:
+    with workers(min(core_count(), len(jobs))) as pool:
         futures = [pool.submit(_run, assignment.folder, isolated, *job) for job in jobs]
         return [outcome for future in futures for outcome in future.result()]
 
 
-@cache
 def _can_isolate() -> bool:
     """The code is the author's own, but an alternative should meet the limits that students do."""
     try:

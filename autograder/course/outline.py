@@ -1,21 +1,16 @@
 """assignment.toml: what an assignment asks, what it is worth and when it is due."""
 
 import re
-import tomllib
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from datetime import datetime
-from itertools import chain, product
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Meta, Struct, field
 
-from autograder.errors import Refusal
-from autograder.files import decode
+from autograder.course.toml_lines import Slip, read_toml, slip
 
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Positive = Annotated[float, Meta(gt=0, le=10_000)]
@@ -88,9 +83,6 @@ class Outline(_Table, frozen=True):
         return self.due
 
 
-_Slip = tuple[list[str], str]
-"""The keys that lead to it, and the message."""
-
 _TABLES: dict[str, type[_Table]] = {
     "": Outline,
     "exercise": Task,
@@ -105,53 +97,19 @@ _ADVICE = {
     "name": "write a name in quotes, of letters, digits and _.",
     "reason": "say why the mutant is right.",
 }
-_BACKSLASHES = "Put text that has backslashes in 'single quotes'."
 
 
 def read_outline(path: Path) -> Outline:
-    text = decode(path.read_bytes())
     try:
-        tables = tomllib.loads(text)
-        outline = msgspec.convert(tables, Outline)
-    except tomllib.TOMLDecodeError as error:
-        line = re.search(r"line (\d+)", str(error))
-        number = line[1] if line else text.rstrip().count("\n") + 1
-        hint = f" {_BACKSLASHES}" if "\\" in text.split("\n")[int(number) - 1] else ""
-        raise Refusal(f"{path}:{number}: this isn't TOML: {error}.{hint}") from None
+        outline = msgspec.convert(read_toml(path), Outline)
     except msgspec.ValidationError as error:
         raise slip(path, *_reworded(error)) from None
-    for keys, message in chain(_swallowed_backslashes(tables, []), _contradictions(outline)):
+    for keys, message in _contradictions(outline):
         raise slip(path, keys, message)
     return outline
 
 
-def slip(path: Path, keys: list[str], message: str) -> Refusal:
-    """An error at the line that keys such as `["exercise", "2", "points"]` lead to."""
-    lines = decode(path.read_bytes()).split("\n")
-
-    def keys_found(last_line: int) -> int:
-        """TOML's parser keeps no lines, so see how much of the file it needs to reach the keys."""
-        for end, closing in product(range(last_line + 1, len(lines) + 1), ("", "]")):
-            with suppress(tomllib.TOMLDecodeError):
-                return _depth(tomllib.loads("\n".join([*lines[:end], closing])), keys)
-        return 0
-
-    found = bisect_left(range(len(lines)), keys_found(len(lines) - 1), key=keys_found)
-    return Refusal(f"{path}:{found + 1}: {message}")
-
-
-def _depth(value: Any, keys: list[str]) -> int:
-    parts = _parts(value)
-    return 1 + _depth(parts[keys[0]], keys[1:]) if keys and keys[0] in parts else 0
-
-
-def _parts(value: Any) -> dict[str, Any]:
-    if isinstance(value, list):
-        return {str(index): part for index, part in enumerate(value)}
-    return value if isinstance(value, dict) else {}
-
-
-def _reworded(error: msgspec.ValidationError) -> _Slip:
+def _reworded(error: msgspec.ValidationError) -> Slip:
     message, _, location = str(error).partition(" - at ")
     keys = re.findall(r"\w+", location)
     key = next((key for key in reversed(keys) if not key.isdigit()), "")
@@ -166,19 +124,12 @@ def _reworded(error: msgspec.ValidationError) -> _Slip:
         return [*keys, unknown[1]], f"`{unknown[1]}` is no key here. {advice}"
     if "got `object`" in message and key in _TABLES:
         return keys, f"Write [[{key}]], with double brackets."
+    if re.match(r"Expected `(int|float|bool)`, got `str`", message):
+        return keys, f"write `{key}` without quotes."
     return keys, f"`{key}`: {_ADVICE.get(key, message + '.')}"
 
 
-def _swallowed_backslashes(value: Any, keys: list[str]) -> Iterator[_Slip]:
-    """Between double quotes, TOML reads the start of `\\frac` or `\\theta` as an escape."""
-    escapes = r"[\b\f\r\t]|\n(?=abla|eq|u\b)" if keys[-1:] == ["formula"] else r"[\b\f]"
-    if isinstance(value, str) and re.search(escapes, value):
-        yield keys, _BACKSLASHES
-    for key, part in _parts(value).items():
-        yield from _swallowed_backslashes(part, [*keys, key])
-
-
-def _contradictions(outline: Outline) -> Iterator[_Slip]:
+def _contradictions(outline: Outline) -> Iterator[Slip]:
     yield from _twins({("exercise",): outline.tasks, ("question",): outline.questions})
     for index, question in enumerate(outline.questions):
         yield from _twins({("question", str(index), "rubric"): question.rubric})
@@ -197,7 +148,7 @@ def _contradictions(outline: Outline) -> Iterator[_Slip]:
 
 def _twins(
     tables: dict[tuple[str, ...], Sequence[Task | Question | RubricItem]],
-) -> Iterator[_Slip]:
+) -> Iterator[Slip]:
     seen = set()
     for keys, entries in tables.items():
         for index, entry in enumerate(entries):

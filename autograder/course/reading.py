@@ -13,8 +13,9 @@ from typing import Any
 
 from autograder.course.assignment import FORM_SHARE, Assignment, Check, Exercise, Mistake
 from autograder.course.finding import OUTLINE_FILE
-from autograder.course.outline import Task, read_outline, slip
+from autograder.course.outline import Task, read_outline
 from autograder.course.slips import refuse_slips, require_module_name
+from autograder.course.toml_lines import slip
 from autograder.errors import Refusal
 from autograder.files import decode
 
@@ -134,6 +135,11 @@ def _checks(path: Path, names: list[str]) -> Iterator[Check]:
             raise Refusal(f"{place}: give the check a docstring. Students see it as its title.")
         allowed = ["student"] if public else ["student", "solution"]
         taken = tuple(inspect.signature(test).parameters)
+        if taken == ("arguments", "kwargs"):  # Hypothesis puts off its complaint until the call
+            try:
+                test()
+            except Exception as error:
+                raise Refusal(f"{place}: {error}") from None
         if "student" not in taken or not set(taken) <= set(allowed):
             raise Refusal(
                 f"{place}: this check may take `{'` and `'.join(allowed)}`, "

@@ -1,0 +1,1 @@
+from tests.drafting import draft  # noqa: F401
