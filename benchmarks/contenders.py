@@ -1,0 +1,157 @@
+"""Each contender returns its wall-clock seconds for each submission, with every core in use."""
+
+import copy
+import os
+import select
+import subprocess
+import sys
+import time
+import warnings
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stdout
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from autograder.course.assignment import Assignment, Check
+from autograder.course.reading import HIDDEN_CHECKS, PUBLIC_CHECKS, read_assignment
+from autograder.grading.cases import Cases
+from autograder.grading.script import fresh, perform, write_script
+from autograder.grading.workers import core_count, workers
+
+BIN = Path(sys.executable).parent
+ENVIRONMENT = os.environ | {
+    "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
+    "PYTHONPATH": str(Path(__file__).parents[1]),
+    "OPENBLAS_NUM_THREADS": "1",
+}
+_FIXTURE = """
+import runpy, pytest
+@pytest.fixture(scope="session")
+def env(): return runpy.run_path({!r})
+"""
+_NO_REUSE = """
+from autograder.grading import replay
+from autograder.cli import main
+replay.REMEMBERED_BYTES = 0
+main()"""
+
+
+def timed(*command: Any, cwd: Path | None = None, ok: Sequence[int] = (0,)) -> tuple[float, float]:
+    """A command's seconds, and the peak megabytes of its own process."""
+    start, peak = time.perf_counter(), 0
+    quiet: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, cwd=cwd, env=ENVIRONMENT, **quiet) as process:
+        ended = os.pidfd_open(process.pid)
+        while not select.select([ended], [], [], 0.1)[0]:
+            peak = max(peak, psutil.Process(process.pid).memory_info().rss)
+        os.close(ended)
+    if process.returncode not in ok:
+        raise RuntimeError(f"{command} exited with {process.returncode}")
+    return time.perf_counter() - start, peak / 2**20
+
+
+def grade(
+    assignment: Assignment, folder: Path, out: Path, *, reuse: bool = True
+) -> tuple[float, float]:
+    program = [BIN / "autograder"] if reuse else [sys.executable, "-c", _NO_REUSE]
+    return timed(*program, "grade", assignment.folder, folder, "--out", out)
+
+
+def otter_package(tests: dict[str, str], folder: Path) -> Path:
+    (folder / "tests").mkdir(parents=True)
+    for name, body in tests.items():
+        head = f"from otter.test_files import test_case\nOK_FORMAT = False\nname = {name!r}\n"
+        (folder / "tests" / f"{name}.py").write_text(head + body)
+    timed(BIN / "otter", "generate", cwd=folder)
+    return next(folder.glob("*.zip"))
+
+
+def ordinary_otter_package(assignment: Assignment, folder: Path) -> Path:
+    tests = {
+        exercise.name: "".join(
+            f"\n@test_case(points=1){_test(assignment, c)}" for c in exercise.checks
+        )
+        for exercise in assignment.exercises
+    }
+    return otter_package(tests, folder)
+
+
+def otter_run(package: Path, submissions: Sequence[Path], scratch: Path) -> float:
+    scratch.mkdir(exist_ok=True)
+    return _side_by_side(
+        [(BIN / "otter", "run", "-a", package, "-o", scratch, each) for each in submissions],
+        scratch,
+    )
+
+
+def plain_pytest(assignment: Assignment, submissions: Sequence[Path], folder: Path) -> float:
+    folder.mkdir()
+    tests = "".join(_test(assignment, check) for check in assignment.checks)
+    for each in submissions:
+        (folder / f"test_{each.name}").write_text(_FIXTURE.format(str(each)) + tests)
+    files = sorted(folder.iterdir())
+    return _side_by_side(
+        [(BIN / "pytest", "-q", "-p", "no:cacheprovider", each) for each in files],
+        folder,
+        ok=(0, 1),
+    )
+
+
+def floor(assignment: Assignment, cases: Cases, submissions: Sequence[Path]) -> float:
+    """Only the time inside the students' functions."""
+    cores = core_count()
+    with workers(cores) as pool:
+        shares = [
+            submissions[n * len(submissions) // cores : (n + 1) * len(submissions) // cores]
+            for n in range(cores)
+        ]
+        seconds = sum(pool.map(partial(_call_everything, assignment.folder, cases), shares))
+    return seconds / cores / len(submissions)
+
+
+def _call_everything(folder: Path, cases: Cases, submissions: Sequence[Path]) -> float:
+    assignment, calls, seconds = read_assignment(folder), [], 0.0
+
+    def solution(name: str, *args: Any) -> Any:
+        return getattr(assignment.solution, name)(*fresh(args))
+
+    def student(name: str, *args: Any) -> Any:
+        calls.append((name, copy.deepcopy(args)))
+        return solution(name, *args)
+
+    for check in assignment.checks:
+        for scene in write_script(assignment, check, cases[check.name]).scenes:
+            perform(check, scene.case, student, solution)
+    with warnings.catch_warnings(action="ignore"), redirect_stdout(None):
+        for path in submissions:
+            names: dict[str, Any] = {}
+            exec(path.read_text(encoding="utf-8"), names)
+            ready = [(names[name], fresh(args)) for name, args in calls]
+            start = time.perf_counter()
+            for function, args in ready:
+                try:  # noqa: SIM105 (`suppress` would add to the time)
+                    function(*args)
+                except Exception:
+                    pass
+            seconds += time.perf_counter() - start
+    return seconds
+
+
+def _test(assignment: Assignment, check: Check) -> str:
+    file = PUBLIC_CHECKS if check.public else HIDDEN_CHECKS
+    return f"""
+def {check.name}(env):
+    from benchmarks.ordinary import run_check
+    run_check({str(assignment.folder)!r}, {file!r}, {check.name!r}, {check.fixtures!r}, env)
+"""
+
+
+def _side_by_side(commands: list[tuple[Any, ...]], cwd: Path, ok: Sequence[int] = (0,)) -> float:
+    """The mean time of a run, over the cores. A sample's idle end isn't held against it."""
+    with ThreadPoolExecutor(core_count()) as threads:
+        times = list(threads.map(lambda command: timed(*command, cwd=cwd, ok=ok)[0], commands))
+    return sum(times) / len(times) / core_count()
