@@ -24,7 +24,7 @@ def read_claims(metadata: Entry) -> dict[str, list[Claim]]:
     import yaml
 
     loader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    steps = {yaml.MappingStartEvent: 1, yaml.SequenceStartEvent: 1}
+    steps: dict[type, int] = {yaml.MappingStartEvent: 1, yaml.SequenceStartEvent: 1}
     steps |= {yaml.MappingEndEvent: -1, yaml.SequenceEndEvent: -1}
     try:
         if metadata.size > MOST_BYTES:
@@ -65,4 +65,4 @@ def _claims(folder: str, fields: dict[str, Any]) -> list[Claim]:
         ids = {kind: person[kind] for kind in ("email", "sid") if person.get(kind)}
         key = ids.get("email", "").lower() or ids.get("sid") or person.get("name") or folder
         claims.append(Claim(key, person.get("name", ""), ids, attempt=folder, time=time))
-    return claims
+    return claims or [Claim(folder, time=time)]

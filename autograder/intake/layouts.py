@@ -31,8 +31,8 @@ def plain(name: str, is_file: bool) -> Claim:
 _CANVAS = re.compile(
     r"""(?P<label>
         (?: (?P<early>LATE_)? anon_(?P<anon>[A-Za-z0-9]{5})
-          | (?P<name>[^\sA-Z.]*?)_ (?P<late>LATE_)? (?P<id>[1-9]\d*) )
-        _(?: [1-9]\d*_ | (?=(text|link)\.html$) )
+          | (?P<name>[^\s.]*?)_ (?P<late>LATE_)? (?P<id>[1-9]\d*) )
+        _(?: (?P<attachment>[1-9]\d*)_ | (?=(text|link)\.html$) )
     )(?P<file>.+)""",
     re.VERBOSE,
 )
@@ -41,10 +41,11 @@ _CANVAS = re.compile(
 def canvas(name: str) -> Claim | None:
     if not (found := _CANVAS.fullmatch(name)):
         return None
+    ids = {"canvas": found["id"], "label": found["attachment"] and found["label"]}
     return Claim(
         key=found["id"] or f"anon_{found['anon']}",
         name=found["name"] or "",
-        ids={"label": found["label"]} | ({"canvas": found["id"]} if found["id"] else {}),
+        ids={kind: value for kind, value in ids.items() if value},
         # Canvas numbers a name that was used before, which would break `import helpers`.
         file=re.sub(r"(-\d+)+(?=\.py$)", "", found["file"]),
         late=bool(found["late"] or found["early"]),

@@ -61,9 +61,10 @@ def sort_entries(tops: Tops) -> Sorted:
     system, claims = _recognise(tops)
     attempts: dict[tuple[str, str], dict[str, Attempt]] = defaultdict(dict)
     ignored = []
-    for name, entries in tops.items():
+    for name in tops | claims:
+        entries = tops.get(name, [])
         # What an instructor adds to a download, such as work that came by mail, is graded too.
-        if not claims.get(name):
+        if name not in claims:
             if is_nobodys(name, entries) or (system != "folder" and not _holds_work(entries)):
                 ignored += ["/".join(entry.path) for entry in entries if entry.kind != "folder"]
                 continue
@@ -86,9 +87,7 @@ def _as_handed_in(entry: Entry, claim: Claim) -> Entry:
 def _recognise(tops: Tops) -> tuple[str, Claims]:
     if gradescope.METADATA in tops:
         claims = gradescope.read_claims(tops[gradescope.METADATA][0])
-        for folder in claims:  # a folder that is missing is an empty submission
-            tops.setdefault(folder, [])
-        return "gradescope", claims
+        return "gradescope", claims | {gradescope.METADATA: []}
     candidates = sum(not is_nobodys(*top) for top in tops.items())
     for layout in (layouts.moodle, layouts.blackboard, layouts.brightspace, layouts.canvas):
         found = {name: claim for name in tops if (claim := layout(name))}
@@ -102,9 +101,11 @@ def _recognise(tops: Tops) -> tuple[str, Claims]:
 
 
 def _is_canvas(claims: dict[str, Claim]) -> bool:
-    """Plain names such as `s001_2027_3_work.py` fit the pattern too, but share their number."""
+    """Plain names such as `s001_2027_3_work.py` or `hw_1_101_work.py` fit the pattern too, but
+    would make one student of the whole class."""
     names = Counter(key for key, _ in {(claim.key, claim.name) for claim in claims.values()})
-    return max(names.values()) == 1
+    files = {claim.file for claim in claims.values()}
+    return max(names.values()) == 1 and (len(names) > 1 or len(claims) == len(files) <= 2)
 
 
 def _with_usernames(claims: dict[str, Claim], tops: Tops) -> dict[str, Claim]:

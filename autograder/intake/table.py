@@ -74,22 +74,23 @@ def _best_header(text: str, delimiter: str) -> tuple[int, int, str, int]:
 
 
 def _parse(path: Path, text: str, delimiter: str, start: int) -> list[Row]:
-    spaced = text.count(f'{delimiter} "') > text.count(f'{delimiter}"')  # typed by hand
-    reader = csv.reader(StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=spaced)
+    lines, is_typed = StringIO(text), f'{delimiter} "' in text and f'{delimiter}"' not in text
+    titles = csv.reader(lines, delimiter=delimiter)
+    list(islice(titles, start))
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=is_typed)
     rows: list[Row] = []
     try:
-        header = next(islice(reader, start, None))
+        header = next(reader)
         while not header[-1].strip():
             header.pop()
         for row in reader:
             if "".join(row[len(header) :]).strip():
-                raise csv.Error(
-                    f"it has more cells than the header. Put quotes around a cell with '{delimiter}' in it"
-                )
+                raise csv.Error(f"it is wider than the header. Quote any cell with {delimiter!r}")
             if "".join(row).strip() and row[: len(header)] != header:
                 rows.append((row + [""] * len(header))[: len(header)])
     except csv.Error as error:
-        raise Refusal(f"{path}, line {reader.line_num}, isn't valid CSV: {error}.") from None
+        line = titles.line_num + reader.line_num
+        raise Refusal(f"{path}, line {line}, isn't valid CSV: {error}.") from None
     margin = next(n for n, cell in enumerate(header) if cell.strip())
     if any("".join(row[:margin]).strip() for row in rows):
         margin = 0

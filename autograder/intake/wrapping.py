@@ -12,6 +12,7 @@ from autograder.intake.sorting import Sorted, Tops, by_top, is_file, is_nobodys,
 from autograder.intake.unpacking import MOST_BYTES, is_zip, unpack
 
 _MOST_WRAPPERS = 6
+_MOST_DRAFTS = 5
 
 
 def find_class(entries: list[Entry], assignment: str, zip_stem: str | None) -> Sorted:
@@ -24,14 +25,16 @@ def find_class(entries: list[Entry], assignment: str, zip_stem: str | None) -> S
         if level.system != "folder" or len(names) != 1 or not (inside := _inside(tops[names[0]])):
             break
         tops, beside = inside, beside + level.ignored
-        if any(stem(name).lower() == assignment.lower() and is_file(tops[name]) for name in tops):
-            break
         level = sort_entries(tops)
+        # A file named after the assignment is one student's, unless it is a stub left in a class.
+        is_named = any(_is_named(name, assignment) and is_file(tops[name]) for name in tops)
+        if is_named and level.system == "folder" and _most_alike(level) <= _MOST_DRAFTS:
+            break
         # People zip a folder of students, but a folder with one folder in it may be as it seems.
         is_zipped_class = zip_stem is not None and (
             len(level.attempts) > 1 or (depth == 0 and names[0] == zip_stem)
         )
-        if level.system != "folder" or is_zipped_class or _do_the_same_work(level):
+        if level.system != "folder" or is_zipped_class or _most_alike(level) > 1:
             outermost = Sorted(level.system, level.attempts, beside + level.ignored)
     return Sorted(outermost.system, outermost.attempts, [*map(printable, outermost.ignored)])
 
@@ -45,10 +48,14 @@ def _inside(entries: list[Entry]) -> Tops:
     return {}
 
 
-def _do_the_same_work(level: Sorted) -> bool:
-    """Students define the same functions. The files of one student's project don't."""
+def _is_named(file: str, assignment: str) -> bool:
+    return re.sub(r" ?\(\d+\)$", "", stem(file)).lower() == assignment.lower()
+
+
+def _most_alike(level: Sorted) -> int:
+    """How many define one function. Students do, and the modules of one project don't."""
     definers: Counter[bytes] = Counter()
     for attempts in islice(level.attempts.values(), 10):
         files = unpack(attempts[""].entries).files
         definers.update({*re.findall(rb"\bdef (?!main\b|_)(\w+)\(", b"\n".join(files.values()))})
-    return any(count > 1 for count in definers.values())
+    return max(definers.values(), default=0)
