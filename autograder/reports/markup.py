@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 from pygments.lexers.python import PythonLexer
-from pygments.token import Token
+from pygments.token import Token, is_token_subtype
 
 from autograder.grading.result import Excerpt
 from autograder.reports.blocks import split_message
@@ -51,7 +51,7 @@ def coloured(code: str) -> tuple[Markup, ...]:
         return tuple(map(escape, plain))  # Pygments would change it, or take too long
     lines = [""]
     for token, text in _LEXER.get_tokens(code):
-        style = next((_STYLES[kind] for kind in _STYLES if token in kind), "")
+        style = next((_STYLES[kind] for kind in _STYLES if is_token_subtype(token, kind)), "")
         first, *rest = (
             f'<span class="{style}">{piece}</span>' if style and piece else piece
             for piece in str(escape(text)).split("\n")

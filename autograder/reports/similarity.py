@@ -71,8 +71,8 @@ class Ranking:
                 key=lambda p: (is_alike and p.name == one.name, len(rare.intersection(p.pieces))),
             )
             if (shared := rare.intersection(other.pieces)) or is_alike:
-                sides = (Side(each.excerpt, each.lines_of(shared)) for each in (one, other))
-                matches.append((is_alike, len(shared), Match(one.name, *sides, is_alike)))
+                left, right = (Side(each.excerpt, each.lines_of(shared)) for each in (one, other))
+                matches.append((is_alike, len(shared), Match(one.name, left, right, is_alike)))
         return [match for *_, match in sorted(matches, key=lambda m: m[:2], reverse=True)]
 
 
@@ -130,8 +130,8 @@ class _Index:
 def _rarity(counts: np.ndarray, class_size: int) -> np.ndarray:
     """1 for a piece that one or two hold, and 0 once half of a small class or 89 of 2,000 do."""
     most = max(2, min(class_size / 2, 2 * math.sqrt(class_size)))
-    rarity: np.ndarray = 1 - np.log(np.maximum(counts - 1, 1)) / math.log(most)
-    return np.maximum(rarity, 0)
+    rarity: np.ndarray = 1 - np.log(np.clip(counts - 1, 1, most)) / np.log(most)
+    return rarity
 
 
 def _least(weights: np.ndarray, numbers: np.ndarray, count: int) -> np.ndarray:
