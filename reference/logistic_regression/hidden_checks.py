@@ -5,7 +5,7 @@ for scores within ±12, and cross-entropies, whose logarithms may be guarded, wi
 """
 
 import numpy as np
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from autograder import assert_close, check
@@ -170,6 +170,8 @@ def test_default_cutoff(student, solution, problem):
 
 @check("predict", weight=2)
 @given(problem=problems(), cutoff=numbers(low=0.01, high=0.99))
+@example(problem=(X_SPREAD, Y_SPREAD, np.array([0.0, 8.0])), cutoff=0.001)
+@example(problem=(X_SPREAD, Y_SPREAD, np.array([0.0, -8.0])), cutoff=0.999)
 def test_other_cutoffs(student, solution, problem, cutoff):
     """The class is 1 where the probability is at least the cutoff."""
     X, _, w = problem
@@ -204,7 +206,8 @@ def test_mean_cross_entropy(student, solution, problem):
     X, y, w = problem
     loss, at_zero = student.cross_entropy(X, y, w), student.cross_entropy(X, y, np.zeros(len(w)))
     assert_close(loss, solution.cross_entropy(X, y, w), atol=GUARDING)
-    assert_close(at_zero, np.log(2), "The loss at w = 0 isn't ln 2.", atol=GUARDING)
+    # At h = 1/2, a guard moves the loss by at most 2e-5.
+    assert_close(at_zero, np.log(2), "The loss at w = 0 isn't ln 2.", atol=3e-5)
 
 
 @check("cross_entropy")

@@ -57,7 +57,7 @@ def predict(X: np.ndarray, w: np.ndarray, cutoff: float = 0.5) -> np.ndarray:
     >>> print(predict(X, w), predict(X, w, 0.8))
     [0 1 1] [0 0 1]
     """
-    return np.where(predict_proba(X, w) >= cutoff, 1, 0)
+    return (predict_proba(X, w) >= cutoff).astype(int)
 
 
 def risk_cutoff(cost_fp: float, cost_fn: float) -> float:
@@ -146,7 +146,7 @@ def fit_one_vs_rest(
            [ 0.  , -0.25]]))
     """
     classes, zeros = np.unique(y), np.zeros(X.shape[1])
-    W = [fit_logistic(X, np.where(y == label, 1, 0), zeros, alpha, steps) for label in classes]
+    W = [fit_logistic(X, (y == label).astype(int), zeros, alpha, steps) for label in classes]
     return classes, np.array(W)
 
 

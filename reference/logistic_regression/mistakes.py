@@ -260,6 +260,34 @@ def logarithm_of_zero(X, y, w):
 
 
 @mistake(
+    "cross_entropy",
+    "Where h rounds to 1 you take the logarithm of 1 − h = 0, and the loss isn't finite. Keep the "
+    "logarithms away from 0.",
+)
+def logarithm_of_one_minus_one(X, y, w):
+    h = 1 / (1 + np.exp(-np.clip(X @ w, -500, 500)))
+    return -np.mean(y * np.log(h) + (1 - y) * np.log(1 - h))
+
+
+@mistake(
+    "cross_entropy",
+    "For a large score s, eˢ overflows and your loss is infinite, although ln(1 + eˢ) is then "
+    "about s. Avoid working out eˢ there.",
+)
+def exponential_overflows(X, y, w):
+    return np.mean(np.log(1 + np.exp(X @ w)) - y * (X @ w))
+
+
+@mistake(
+    "cross_entropy",
+    "Your loss is never finite. Do you take logarithms of the labels, where h should be?",
+)
+def labels_and_probabilities_swapped(X, y, w):
+    h = predict_proba(X, w)
+    return -np.mean(h * np.log(y) + (1 - h) * np.log(1 - y))
+
+
+@mistake(
     "cross_entropy", "Rows of class 0 add nothing to your loss. They have a term of their own."
 )
 def class_one_only(X, y, w):

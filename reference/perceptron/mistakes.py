@@ -244,6 +244,44 @@ def batch_epochs(X, y, w0, alpha, max_epochs):
     return w, updates
 
 
+@mistake(
+    "fit_perceptron",
+    "You go on until there are no mistakes, which never happens if no line separates the classes. "
+    "Stop after `max_epochs` too.",
+)
+def no_limit(X, y, w0, alpha, max_epochs):
+    w, counts = train(X, y, w0, alpha, np.inf)
+    return w, sum(counts)
+
+
+@mistake(
+    "fit_perceptron",
+    "You go on after an epoch without a mistake, which takes too long when `max_epochs` is large. "
+    "Do you look at that epoch's own mistakes?",
+)
+def no_early_stop(X, y, w0, alpha, max_epochs):
+    w, updates = w0, 0
+    for _ in range(max_epochs):
+        w, (count,) = train(X, y, w, alpha, 1)
+        updates += count
+    return w, updates
+
+
+@mistake(
+    "fit_perceptron",
+    "You stop when an epoch ends with the weights that it began with. Its updates may have "
+    "cancelled out: stop only if it had no mistake.",
+)
+def stops_when_updates_cancel(X, y, w0, alpha, max_epochs):
+    w, updates = w0, 0
+    for _ in range(max_epochs):
+        before, (w, (count,)) = w, train(X, y, w, alpha, 1)
+        updates += count
+        if np.array_equal(w, before):
+            break
+    return w, updates
+
+
 @mistake("to_signed", "You leave the zeros as they are. Each 0 should become −1.")
 def zeros_kept(y):
     return np.sign(y)
