@@ -3,6 +3,8 @@
 A wrong diagnosis is worse than none, so whatever is claimed has been tried on all the calls.
 """
 
+from functools import cache, partial
+
 import numpy as np
 from cachetools import LRUCache
 
@@ -11,12 +13,13 @@ from autograder.grading.attempt import Attempt
 from autograder.grading.diagnosis.evidence import Evidence, evidence_of, fingerprint
 from autograder.grading.diagnosis.examples import Finding, easiest_miss
 from autograder.grading.diagnosis.form import halted, only_form
+from autograder.grading.diagnosis.leeway import free_calls
 from autograder.grading.diagnosis.reasoning import both, explain
 from autograder.grading.diagnosis.versions import Versions
 from autograder.grading.result import Diagnosis
 from autograder.grading.verdict import Miss
 
-MOST_REMEMBERED = 512
+MOST_REMEMBERED = 128
 
 Outcome = tuple[Diagnosis | None, Miss, str]
 
@@ -25,6 +28,7 @@ class Diagnoser:
     def __init__(self, assignment: Assignment, *, isolated: bool) -> None:
         """Only the author's code is run here, so there is nothing to isolate."""
         self._versions = Versions(assignment)
+        self._free_calls = cache(partial(free_calls, assignment))
         self._outcomes: LRUCache[object, Outcome] = LRUCache(MOST_REMEMBERED)
 
     def diagnose(self, attempt: Attempt) -> Outcome:
@@ -43,7 +47,7 @@ class Diagnoser:
         self._versions.meter.refill()
         try:
             with np.errstate(all="ignore"):
-                evidence = evidence_of(attempt)
+                evidence = evidence_of(attempt, self._free_calls)
                 finding = self._find(attempt, evidence)
                 miss = easiest_miss(attempt, finding.calls)
                 return finding.diagnosis, miss, fingerprint(attempt, evidence)

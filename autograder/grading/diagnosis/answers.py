@@ -19,6 +19,10 @@ _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
         "has −1 where the right one has 0. Check which two values are asked for",
         lambda e: np.where(e == 0, -1, e),
     ),
+    "stretched": (
+        "is twice the right one, minus 1. Check the range that is asked for",
+        lambda e: 2 * e - 1,
+    ),
     "unsigned": (
         "has 0 where the right one has −1. Check which two values are asked for",
         lambda e: np.where(e == -1, 0, e),
@@ -54,7 +58,8 @@ _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
         lambda e: e.ravel(),
     ),
     "truncated": (
-        "is the right one cut off to whole numbers. Does it pass through `int`, `//` or an integer array?",
+        "is the right one cut off to whole numbers. Does it pass through `int`, `//` or an "
+        "integer array?",
         np.trunc,
     ),
     "floored": ("is the right one rounded down. Do you use `//` in place of `/`?", np.floor),
@@ -67,10 +72,8 @@ _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
         "only says whether the right value is at least 0, where the value is asked for",
         lambda e: e >= 0,
     ),
-    "rounded": (
-        "is the right one rounded to whole numbers. Don't round",
-        lambda e: np.floor(e + 0.5),
-    ),
+    "rounded": ("is the right one rounded to whole numbers. Don't round", np.round),
+    "thresholded": ("only says whether the right value is at least 0.5", lambda e: e >= 0.5),
     "summed": ("is the sum of the right values. Return them all, without adding them up", np.sum),
     "averaged": ("is the mean of the right values. Return them all, without averaging", np.mean),
     "largest": ("is only the largest of the right values. Return them all", np.max),
@@ -79,7 +82,8 @@ _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "normalised": ("is the right one scaled to length 1", lambda e: e / (np.linalg.norm(e) or 1)),
     "shares": ("is the right one scaled to add up to 1", lambda e: e / e.sum()),
     "only_first": (
-        "is only the first entry of the right one. Are the others never worked out, or is a `return` inside a loop?",
+        "is only the first entry of the right one. Are the others never worked out, or is a "
+        "`return` inside a loop?",
         lambda e: np.atleast_1d(e)[0],
     ),
     "only_last": (
@@ -97,7 +101,9 @@ _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "no_first_column": ("lacks the first column of the right one", lambda e: e[..., 1:]),
 }
 
-RIGHT_ANSWER = partial(Guess, "", "", lambda call: call.want)
+
+def right_answer() -> Guess:
+    return Guess("", "", lambda call: call.want)
 
 
 def _guess(kind: str, words: str, compute: Callable[[Call], Any]) -> Guess:
@@ -125,9 +131,6 @@ def unrelated_answers(evidence: Evidence) -> Iterator[Guess]:
 
 
 def changed_answers(evidence: Evidence) -> Iterator[Guess]:
-    for index, name, value in evidence.parameters:
-        if isinstance(value, np.ndarray | list | float):
-            yield from _with_argument(index, name)
     for kind, (words, change) in _CHANGES.items():
         yield _guess(kind, words, partial(_changed, change))
     probe = evidence.probe
@@ -136,10 +139,16 @@ def changed_answers(evidence: Evidence) -> Iterator[Guess]:
         words = f"is always too {'large' if offset > 0 else 'small'} by {abs(offset):.4g}"
         advice = ". Check where your counting starts" if abs(offset) == 1 else ""
         yield _guess(f"offset:{offset:.4g}", words + advice, lambda call: call.want + offset)
-    for places in range(7):
+    for places in range(1, 7):
         words = f"is the right one rounded to {places} decimal place{'s' * (places != 1)}"
         rounded = partial(_changed, partial(np.round, decimals=places))
         yield _guess("rounded", f"{words}. Return it unrounded", rounded)
+
+
+def mixed_with_arguments(evidence: Evidence) -> Iterator[Guess]:
+    for index, name, value in evidence.parameters:
+        if isinstance(value, np.ndarray | list | float):
+            yield from _with_argument(index, name)
 
 
 def _argument(index: int, call: Call) -> Any:
@@ -154,14 +163,24 @@ def _with_argument(index: int, name: str) -> Iterator[Guess]:
         lambda call: [list(argument(call)).index(each) for each in np.ravel(call.expected)],
     )
     yield _guess(
+        f"index_for_value:{name}",
+        f"is the position in {name} of the right one, counted from 1. Return the value there",
+        lambda call: [list(argument(call)).index(each) + 1 for each in np.ravel(call.expected)],
+    )
+    yield _guess(
         f"value_for_index:{name}",
         f"is the entry of {name} at the right position. Return the position itself",
         lambda call: argument(call)[call.expected],
     )
     yield _guess(
         f"minus:{name}",
-        f"is the right one minus {name}: it is only the difference that is to be added to {name}",
+        f"is the right one minus {name}. Do you return only the change to {name}?",
         lambda call: call.want - argument(call),
+    )
+    yield _guess(
+        f"from:{name}",
+        f"is {name} minus the right one. Return the right one itself",
+        lambda call: argument(call) - call.want,
     )
     yield _guess(
         f"plus:{name}",
@@ -170,6 +189,7 @@ def _with_argument(index: int, name: str) -> Iterator[Guess]:
     )
     yield _guess(
         f"times:{name}",
-        f"is the right one multiplied by {name}. Is {name} a factor too many, or used where a 1 belongs?",
+        f"is the right one multiplied by {name}. Is {name} a factor too many, or used where a 1 "
+        "belongs?",
         lambda call: call.want * argument(call),
     )

@@ -62,7 +62,7 @@ def plain_slips(evidence: Evidence) -> Iterator[Slip]:
                 "just with its own. That happens when a column of shape (n, 1) meets an array of "
                 "shape (n,): they broadcast to (n, n)."
             )
-            yield Slip(f"broadcast:{names}", message, partial(_all_pairs, *positions))
+            yield Slip(f"broadcast:{names}", message, partial(_all_pairs, positions))
     for index, name, value in sorted(_of_type(np.ndarray, evidence), key=lambda a: a[2].ndim):
         nouns = ("column", "columns") if value.ndim > 1 else ("entry", "entries")
         yield from _table(misreadings.OF_ARRAYS, [index], name, *nouns)
@@ -131,8 +131,8 @@ def _scaled(kind: Any, factors: list[Factor], evidence: Evidence) -> Iterator[Sl
     for index, name, _ in reversed(_of_type(kind, evidence)):
         for factor in factors:
             message = (
-                f"It acts as if {name}, or a term that it is part of, were {factor.words}. "
-                f"{factor.advice}"
+                f"It acts as if {name} were {factor.words}. The slip may be in any term that works "
+                f"with it. {factor.advice}"
             )
             yield Slip(f"scaled:{name} {factor.words}", message, partial(_scale, index, factor))
 
@@ -143,7 +143,7 @@ def _swapped(evidence: Evidence) -> Iterator[Slip]:
             message = f"It gives {name} the role of {other_name}, and the other way round."
             yield Slip(f"swapped:{name} {other_name}", message, partial(_copy, {i: j, j: i}))
             for used, unused, sources in ((name, other_name, {j: i}), (other_name, name, {i: j})):
-                message = f"It uses {used} where {unused} belongs, and so ignores {unused}."
+                message = f"It ignores {unused}, and acts as if that were the same as {used}."
                 yield Slip(f"in_place:{used} {unused}", message, partial(_copy, sources))
 
 
@@ -163,6 +163,7 @@ def _copy(sources: dict[int, int], call: Call) -> dict[int, Any]:
     return {target: call.args[source] for target, source in sources.items()}
 
 
-def _all_pairs(first: int, second: int, call: Call) -> dict[int, Any]:
+def _all_pairs(positions: list[int], call: Call) -> dict[int, Any]:
+    first, second = positions
     rows, others = call.args[first], call.args[second]
     return {first: np.repeat(rows, len(rows), axis=0), second: np.tile(others, len(rows))}

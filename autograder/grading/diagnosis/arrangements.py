@@ -18,6 +18,7 @@ from autograder.grading.result import Diagnosis
 SLACK = 2
 """By how much rounding may change the size of a part."""
 
+_PERMUTED = "Going by their sizes, its parts are in the wrong order."
 _UNEVEN = "Its parts aren't of the sizes that are asked for."
 
 
@@ -71,7 +72,8 @@ def _flaws(answer_to: Callable[[Call], Any], evidence: Evidence) -> list[str]:
     answers = {call: _groups(answer_to(call), call.expected) for call in evidence.calls}
     models = {call: _groups(call.expected, call.expected) for call in evidence.calls}
     flaws = {flaw for call in answers for flaw in _flaws_of_one(answers[call], models[call])}
-    if _is_in_order(answers) and not _is_in_order(models):
+    flaws -= {_PERMUTED} if _UNEVEN in flaws else set()
+    if _steps(answers) <= {1} and min(_steps(models), default=0) < 0:
         return sorted({*flaws, "The values stay in their order: they are never shuffled."})
     return sorted({*flaws, *_dependence(answers, models, evidence)})
 
@@ -91,12 +93,12 @@ def _flaws_of_one(groups: list[list[list[int]]], models: list[list[list[int]]]) 
     got, want = (np.array(sorted(list(map(len, g)) for g in each)) for each in (groups, models))
     if np.abs(got - want).max() > (SLACK if len(groups) == 1 else 0):
         is_permuted = np.abs(np.sort(got) - np.sort(want)).max() <= (len(groups) == 1) * SLACK
-        yield "Going by their sizes, its parts are in the wrong order." if is_permuted else _UNEVEN
+        yield _PERMUTED if is_permuted else _UNEVEN
 
 
-def _is_in_order(answers: dict[Call, Any]) -> bool:
+def _steps(answers: dict[Call, Any]) -> set[int]:
     parts = (part for groups in answers.values() for group in groups for part in group)
-    return all(after == before + 1 for part in parts for before, after in pairwise(part))
+    return {after - before for part in parts for before, after in pairwise(part)}
 
 
 def _dependence(

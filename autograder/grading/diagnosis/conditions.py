@@ -43,7 +43,7 @@ _OF_ARRAYS: Conditions = {
         x.shape[0] != x.shape[1]
     ),
     "{0} has dependent columns": lambda x: np.linalg.matrix_rank(x) < x.shape[1],
-    "{0} holds a negative value": lambda x: np.min(x) < 0,
+    "{0} holds a negative value": lambda x: np.ndim(x) < 2 and np.min(x) < 0,
     "{0} holds a 0": lambda x: np.any(x == 0),
     "{0} holds fractions": lambda x: np.any(x % 1),
     "{0} holds large values": lambda x: np.abs(x).max() > 15,
@@ -92,9 +92,10 @@ def condition_of_values(evidence: Evidence) -> str:
             not right.size or not min(map(right.gap, call.args), default=1)
         )
 
-    return condition_of(
-        evidence.wrong, evidence.only([c for c in evidence.calls if not is_idle(c)])
-    )
+    # Checks differ in all sorts of ways, so only a contrast within one counts.
+    failed = {call.place[0] for call in evidence.wrong}
+    calls = [call for call in evidence.calls if call.place[0] in failed and not is_idle(call)]
+    return condition_of(evidence.wrong, evidence.only(calls))
 
 
 def _chance(failing: int, meeting: int, total: int) -> float:
@@ -134,7 +135,7 @@ def condition_of_entries(evidence: Evidence) -> str:
     if not all(holds(_is_elementwise, call) for call in calls):
         return ""
     wrong = np.concatenate([np.ravel(_wrong_entries(call)) for call in calls])
-    columns, tests = {}, {}
+    columns, tests = {}, dict[str, Any]()
     for index, name, _ in evidence.parameters[: min(len(call.args) for call in calls)]:
         spread = [np.broadcast_to(np.squeeze(call.args[index]), call.want.shape) for call in calls]
         columns[name] = np.concatenate(spread, axis=None)

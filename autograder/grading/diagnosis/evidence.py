@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from autograder.course.assignment import Exercise
+from autograder.course.assignment import Check, Exercise
 from autograder.course.checking import show
 from autograder.grading.attempt import Attempt
 from autograder.grading.verdict import Observation
@@ -124,7 +124,7 @@ class Evidence:
 
     @cached_property
     def probe(self) -> Call:
-        """A wrong call that few wrong guesses get right: clearly wrong, and not in round numbers."""
+        """A call that few false guesses get right: clearly wrong, and not in round numbers."""
 
         def vagueness(call: Call) -> tuple[bool, ...]:
             is_round = call.is_broken or call.got is None or not (call.got * 64 % 1).any()
@@ -135,8 +135,12 @@ class Evidence:
     @cached_property
     def parameters(self) -> list[tuple[int, str, Any]]:
         """The position, the quoted name and a typical value of each argument."""
-        pairs = zip(self.exercise.parameters, self.probe.args, strict=False)
-        return [(index, f"`{name}`", value) for index, (name, value) in enumerate(pairs)]
+        sample = [self.probe, *self.calls[::10]]
+        return [
+            (index, f"`{name}`", max(values, key=_generality))
+            for index, name in enumerate(self.exercise.parameters)
+            if (values := [call.args[index] for call in sample if index < len(call.args)])
+        ]
 
     @cached_property
     def counts(self) -> list[tuple[int, str]]:
@@ -147,28 +151,23 @@ class Evidence:
         return self if len(calls) == len(self.calls) else replace(self, calls=calls)
 
 
-def evidence_of(attempt: Attempt) -> Evidence:
-    return Evidence(attempt.exercise, list(_calls(attempt)))
+def _generality(value: Any) -> tuple[int, bool]:
+    """A number may stand for an array, and a whole number for a float."""
+    return getattr(value, "ndim", 0), isinstance(value, float)
 
 
-def _calls(attempt: Attempt) -> Iterator[Call]:
+def evidence_of(attempt: Attempt, free_calls: Callable[[Check], Collection[int]]) -> Evidence:
     """Calls that differ from the solution's with their check's consent prove nothing."""
-    has_one_answer = not attempt.exercise.task.many_answers
+    calls, many_answers = [], attempt.exercise.task.many_answers
     for check, verdict in attempt.verdicts.items():
-        missed = verdict.miss and verdict.miss.observation
-        calls = [
-            Call(seen, (check.name, position), seen.expected, seen.actual)
-            for position, seen in enumerate(verdict.observations)
-        ]
-        culprit = next((call for call in calls if call.seen is missed), None)
-        asks_only_for_numbers = culprit and culprit.is_broken and "solution" not in check.fixtures
-        for call in calls:
-            if call is culprit and not call.is_wrong:
-                yield replace(call, floor=1e-300)  # this check is stricter near 0
-            elif has_one_answer and (asks_only_for_numbers or not verdict.miss):
-                yield from [call] if call.is_broken or not call.is_wrong else []
-            else:
-                yield call
+        for position, seen in enumerate(verdict.observations):
+            call = Call(seen, (check.name, position), seen.expected, seen.actual)
+            if verdict.miss and seen is verdict.miss.observation and not call.is_wrong:
+                call = replace(call, floor=1e-300)  # this check is stricter near 0
+            is_judged = not call.is_wrong or call.is_broken or many_answers
+            if is_judged or (verdict.miss and position not in free_calls(check)):
+                calls.append(call)
+    return Evidence(attempt.exercise, calls)
 
 
 def fingerprint(attempt: Attempt, evidence: Evidence) -> str:

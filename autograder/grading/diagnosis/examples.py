@@ -49,8 +49,9 @@ def easiest(calls: list[Call]) -> Call:
 
 def _bulk(call: Call) -> tuple[bool, bool, int]:
     """Cases come simplest first, so an early one has round numbers."""
-    rows = [len(each) for each in call.args if isinstance(each, np.ndarray | list)]
-    return max(rows, default=0) > MOST_ROWS, max(rows, default=2) < 2, call.place[1]
+    arrays = [each for each in call.args if isinstance(each, np.ndarray) and each.ndim]
+    rows = len(max(arrays, key=np.ndim)) if arrays else MOST_ROWS
+    return rows > MOST_ROWS, rows == 1, call.place[1]
 
 
 def _effort(call: Call) -> tuple[Any, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from itertools import permutations
 from typing import Any
 
@@ -11,6 +12,16 @@ import numpy as np
 from autograder.grading.diagnosis.evidence import CLEAR, Call, Evidence, numbers
 from autograder.grading.diagnosis.guessing import Guess
 
+_OF_A_SIZE: dict[str, tuple[str, Callable[[Any], Any]]] = {
+    "multiplied by {}": ("Do you mix up a sum and a mean?", lambda n: n),
+    "divided by {}": ("Do you mix up a mean and a sum?", lambda n: 1 / n),
+    "multiplied by the square of {}": ("Mind that `1/2*n` is n/2.", lambda n: n**2),
+    "divided by the square of {}": ("Check how often you divide.", lambda n: n**-2),
+    "multiplied by n/(n − 1), where n is {}": ("Do you divide by n − 1?", lambda n: n / (n - 1)),
+    "multiplied by n/(n + 1), where n is {}": ("Do you divide by n + 1?", lambda n: n / (n + 1)),
+    "multiplied by the root of {}": ("Do you take the root of a sum, as a norm does?", np.sqrt),
+    "divided by the root of {}": ("Do you divide a norm, which is a root?", lambda n: n**-0.5),
+}
 _LOGARITHMS = {
     1 / np.log(2): "That is what a logarithm to base 2 does in place of the natural one.",
     1 / np.log(10): "That is what a logarithm to base 10 does in place of the natural one.",
@@ -42,7 +53,8 @@ def sizes_in(evidence: Evidence) -> dict[str, Callable[[Call], int]]:
 def size_factors(evidence: Evidence) -> Iterator[Factor]:
     sizes = sizes_in(evidence)
     for name, size in sizes.items():
-        yield from _factors_of(name, size)
+        for words, (advice, factor) in _OF_A_SIZE.items():
+            yield Factor(words.format(name), advice, partial(_of_size, factor, size))
     for (name, size), (other_name, other) in permutations(sizes.items(), 2):
         yield _mistaken_for(name, size, other_name, other)
     if len(sizes) == 2:
@@ -54,42 +66,8 @@ def size_factors(evidence: Evidence) -> Iterator[Factor]:
         )
 
 
-def _factors_of(name: str, size: Callable[[Call], int]) -> Iterator[Factor]:
-    for words, advice, factor in (
-        (f"multiplied by {name}", "Is a division missing, as in a sum for a mean?", lambda n: n),
-        (
-            f"divided by {name}",
-            "Is there a division too many, as in a mean for a sum?",
-            lambda n: 1 / n,
-        ),
-        (
-            f"multiplied by the square of {name}",
-            "Do you multiply where you should divide? Mind that `1/2*n` is n/2.",
-            lambda n: n**2,
-        ),
-        (f"divided by the square of {name}", "Check how often you divide.", lambda n: n**-2),
-        (
-            f"multiplied by n/(n − 1), where n is {name}",
-            "Do you divide by n − 1 in place of n?",
-            lambda n: n / (n - 1),
-        ),
-        (
-            f"multiplied by n/(n + 1), where n is {name}",
-            "Do you divide by n + 1 in place of n?",
-            lambda n: n / (n + 1),
-        ),
-        (
-            f"multiplied by the root of {name}",
-            "Do you take the root of a sum, as a norm does?",
-            np.sqrt,
-        ),
-        (
-            f"divided by the root of {name}",
-            "Do you divide a norm, which has a root in it?",
-            lambda n: n**-0.5,
-        ),
-    ):
-        yield Factor(words, advice, lambda call, f=factor: f(np.float64(size(call))))  # type: ignore[misc]
+def _of_size(factor: Callable[[Any], Any], size: Callable[[Call], int], call: Call) -> Any:
+    return factor(np.float64(size(call)))
 
 
 def _mistaken_for(
@@ -120,7 +98,7 @@ def constant_factor(value: float) -> Factor:
 def product(first: Factor, second: Factor) -> Factor:
     return Factor(
         f"{first.words} and also {second.words}",
-        first.advice,
+        f"{first.advice} {second.advice}",
         lambda call: first.of(call) * second.of(call),
     )
 

@@ -20,7 +20,8 @@ OF_COUNTS: Changes = {
         lambda n: n + 1,
     ),
     "once": (
-        "It acts as if {0} were 1 whenever it is more. Does your loop return in its first round, or start afresh in each?",
+        "It acts as if {0} were 1 whenever it is more. Does your loop return in its first round, "
+        "or start afresh in each?",
         lambda n: min(n, 1),
     ),
     "at_least_once": (
@@ -57,7 +58,7 @@ OF_ARRAYS: Changes = {
     ),
     "signed": (
         "It treats the 0s in {0} as −1. Check which two values {0} holds here.",
-        lambda x: np.where(x == 0, -1, x),
+        lambda x: x - ((x == 0) & (x.dtype.kind == "i")),
     ),
     "unsigned": (
         "It treats the −1s in {0} as 0. Check which two values {0} holds here.",
@@ -88,6 +89,14 @@ OF_ARRAYS: Changes = {
         "It gives the first {1} of {0} the role that belongs to the last.",
         lambda x: np.roll(x, -1, -1),
     ),
+    "first_only": (
+        "It uses only the first {1} of {0}.",
+        lambda x: x * (np.arange(x.shape[-1]) == 0),
+    ),
+    "last_only": (
+        "It uses only the last {1} of {0}. Is a sum overwritten in your loop?",
+        lambda x: x * (np.arange(x.shape[-1])[::-1] == 0),
+    ),
     "sorted": ("It sorts {0}, whose order matters.", np.sort),
     "centred": (
         AS_IF + "{0} with its mean taken off. Use it as it is given.",
@@ -116,11 +125,12 @@ OF_ROWS: Changes = {
         lambda x: x[:1],
     ),
     "only_last": (
-        "It uses only the last {1} of {0}. Is a result overwritten in your loop, or a line indented too little?",
+        "It uses only the last {1} of {0}. Is a result overwritten in your loop, or a line "
+        "indented too little?",
         lambda x: x[-1:],
     ),
     "backwards": (
-        "It goes through {0} backwards, or keeps the last of equals where the first is asked for.",
+        "It takes {0} from the end backwards, as happens too when the last of equals wins a tie.",
         lambda x: x[::-1],
     ),
 }

@@ -2,22 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from autograder.grading.diagnosis.evidence import Evidence
+from autograder.grading.diagnosis.evidence import Call, Evidence
 from autograder.grading.diagnosis.guessing import holds
 
 _OF_VECTORS: list[tuple[str, Any, Any]] = [
     ("the first entry", 0, slice(1, None)),
     ("the last entry", -1, slice(-1)),
-    ("what follows the first entry", slice(1, None), 0),
+    ("the entries after the first", slice(1, None), 0),
 ]
 _OF_MATRICES: list[tuple[str, Any, Any]] = [
     ("the first column", np.s_[:, 0], np.s_[:, 1:]),
     ("the last column", np.s_[:, -1], np.s_[:, :-1]),
-    ("what follows the first row", np.s_[1:], 0),
+    ("the rows after the first", np.s_[1:], 0),
     ("the last row", -1, np.s_[:-1]),
 ]
 
@@ -25,16 +26,15 @@ _OF_MATRICES: list[tuple[str, Any, Any]] = [
 def wrong_part(evidence: Evidence) -> tuple[str, Evidence] | None:
     """The words for the one part that is ever wrong, and the evidence on it alone."""
     for words, part, rest in _divisions(evidence.probe.expected):
-
-        def is_right_elsewhere(call: Any, rest: Any = rest) -> bool:
-            return len(call.actual) == len(call.expected) and not any(
-                _cut(call, each).is_wrong for each in rest
-            )
-
-        if all(holds(is_right_elsewhere, call) for call in [evidence.probe, *evidence.wrong]):
-            calls = [call for call in evidence.calls if holds(lambda c: _cut(c, part), call)]  # noqa: B023
-            return words, replace(evidence, calls=[_cut(call, part) for call in calls])
+        if all(holds(partial(_is_right_in, rest), call) for call in evidence.wrong):
+            calls = [call for call in evidence.calls if holds(partial(_cut, part), call)]
+            return words, replace(evidence, calls=[_cut(part, call) for call in calls])
     return None
+
+
+def _is_right_in(parts: list[Any], call: Call) -> bool:
+    has_its_length = len(call.actual) == len(call.expected)
+    return has_its_length and not any(_cut(part, call).is_wrong for part in parts)
 
 
 def _divisions(expected: Any) -> Iterator[tuple[str, Any, list[Any]]]:
@@ -47,6 +47,6 @@ def _divisions(expected: Any) -> Iterator[tuple[str, Any, list[Any]]]:
         yield from ((words, part, [rest]) for words, part, rest in divisions)
 
 
-def _cut(call: Any, part: Any) -> Any:
+def _cut(part: Any, call: Call) -> Call:
     actual = call.actual if isinstance(call.expected, tuple) else np.asarray(call.actual)
     return replace(call, expected=call.expected[part], actual=actual[part])

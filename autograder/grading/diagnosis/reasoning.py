@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, combinations
 
-from autograder.grading.diagnosis import arguments, conditions, shapes
-from autograder.grading.diagnosis.answers import RIGHT_ANSWER, changed_answers, unrelated_answers
+from autograder.grading.diagnosis import answers, arguments, conditions, shapes
 from autograder.grading.diagnosis.arrangements import flawed_arrangement, is_arrangement
 from autograder.grading.diagnosis.evidence import Evidence
 from autograder.grading.diagnosis.examples import Finding
@@ -15,6 +14,8 @@ from autograder.grading.diagnosis.parts import wrong_part
 from autograder.grading.diagnosis.symptoms import symptom
 from autograder.grading.diagnosis.versions import Versions
 from autograder.grading.result import Diagnosis
+
+SLIGHT = 0.01
 
 
 def both(first: Diagnosis, second: Diagnosis | None) -> Diagnosis:
@@ -31,12 +32,12 @@ def explain(evidence: Evidence, versions: Versions) -> Finding:
         return Finding(_cause(evidence, listed, versions), evidence.wrong)
     found = symptom(broken, evidence)
     rest = evidence.only([call for call in evidence.calls if not call.is_broken])
-    if len(rest.wrong) < FEWEST_WITNESSES:
+    if len(rest.wrong) < max(FEWEST_WITNESSES, len(broken)):
         return found
     if guess := first_true(chain(listed, _guesses(rest, listed, versions)), rest):
         is_one_fault = not any(call.gap(guess.answer(call)) for call in found.calls)
         return Finding(both(guess.diagnosis, None if is_one_fault else found.diagnosis), rest.wrong)
-    is_side_effect = len(rest.wrong) > 3 * len(broken) and not evidence.exercise.task.many_answers
+    is_side_effect = len(rest.wrong) > 3 * len(broken)
     return Finding(None, rest.wrong) if is_side_effect else found
 
 
@@ -59,12 +60,14 @@ def _guesses(evidence: Evidence, listed: list[Guess], versions: Versions) -> Ite
     """Single faults, and then pairs of them."""
     exercise, tried = evidence.exercise, list(listed)
     solve = versions.solver(exercise)
-    yield from unrelated_answers(evidence)
-    yield from _scaled([RIGHT_ANSWER()], evidence)
+    yield from answers.unrelated_answers(evidence)
+    yield from _scaled([answers.right_answer()], evidence)
     for guess in chain(
-        changed_answers(evidence),
+        versions.earlier_answers(exercise),
+        answers.changed_answers(evidence),
         (slip.made_in(solve) for slip in arguments.plain_slips(evidence)),
         arguments.rows_missing_from_a_mean(evidence, solve),
+        answers.mixed_with_arguments(evidence),
         versions.inherited_mistakes(exercise),
         versions.mutants(exercise),
         (slip.made_in(solve) for slip in arguments.remote_slips(evidence)),
@@ -92,10 +95,14 @@ def _one_part(evidence: Evidence) -> Diagnosis | None:
     if not (found := wrong_part(evidence)):
         return None
     words, part = found
-    guesses = chain(unrelated_answers(part), _scaled([RIGHT_ANSWER()], part), changed_answers(part))
+    guesses = chain(
+        answers.unrelated_answers(part),
+        _scaled([answers.right_answer()], part),
+        answers.changed_answers(part),
+    )
     guess = first_true(guesses, part) if len(part.wrong) >= FEWEST_WITNESSES else None
     how = " " + guess.message.replace("Your answer", "That", 1) if guess else ""
-    return Diagnosis(f"part:{words}", f"Your answer is right but for {words}.{how}")
+    return Diagnosis(f"part:{words}", f"Your answer goes wrong only in {words}.{how}")
 
 
 def _circumstances(evidence: Evidence) -> Diagnosis | None:
@@ -104,4 +111,7 @@ def _circumstances(evidence: Evidence) -> Diagnosis | None:
         return Diagnosis(f"where:{words}", f"Your answer is wrong only where {words}.")
     if words := conditions.condition_of_values(evidence):
         return Diagnosis(f"when:{words.partition(', so')[0]}", f"It goes wrong only when {words}.")
+    if max(call.error for call in evidence.wrong) < SLIGHT and len(evidence.wrong) > 10:
+        message = "Your answers are close, but all the wrong ones are slightly off."
+        return Diagnosis("slightly_off", f"{message} Do you round a constant, or add a small one?")
     return None

@@ -16,7 +16,7 @@ from autograder.grading.result import Diagnosis
 _NOT_REDUCED = "Your answer has more values than are asked for"
 _EXTRACTIONS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "not_summed": (
-        f"{_NOT_REDUCED}: the right one is their sum. Do you multiply element by element, and never add up?",
+        f"{_NOT_REDUCED}: the right one is their sum, which you never take.",
         np.sum,
     ),
     "not_averaged": (
@@ -24,11 +24,13 @@ _EXTRACTIONS: dict[str, tuple[str, Callable[[Any], Any]]] = {
         np.mean,
     ),
     "rows_not_summed": (
-        f"{_NOT_REDUCED}: each of its rows adds up to a right value. Do you multiply element by element where a dot product belongs?",
+        f"{_NOT_REDUCED}: each of its rows adds up to a right value. Do you multiply element by "
+        "element where a dot product belongs?",
         lambda a: np.sum(a, -1),
     ),
     "columns_not_summed": (
-        f"{_NOT_REDUCED}: each of its columns adds up to a right value. Do you multiply element by element where a dot product belongs?",
+        f"{_NOT_REDUCED}: each of its columns adds up to a right value. Do you multiply element "
+        "by element where a dot product belongs?",
         lambda a: np.sum(a, 0),
     ),
     "columns_not_averaged": (
@@ -36,15 +38,18 @@ _EXTRACTIONS: dict[str, tuple[str, Callable[[Any], Any]]] = {
         lambda a: np.mean(a, 0),
     ),
     "broadcast": (
-        "Your answer is a square matrix with the right values on its diagonal. A column of shape (n, 1) and an array of shape (n,) broadcast to (n, n).",
+        "Your answer is a square matrix with the right values on its diagonal. A column of shape "
+        "(n, 1) and an array of shape (n,) broadcast to (n, n).",
         np.diagonal,
     ),
     "extra_after": (
-        "Your answer starts with the right one, but has more after it. Return only what is asked for.",
+        "Your answer starts with the right one, but has more after it. Return only what is asked "
+        "for.",
         lambda a: a[0],
     ),
     "extra_before": (
-        "Your answer ends with the right one, but has more before it. Return only the final result.",
+        "Your answer ends with the right one, but has more before it. Return only the final "
+        "result.",
         lambda a: a[-1],
     ),
     "extra_first": ("Your answer is right but for an extra entry at its start.", lambda a: a[1:]),
@@ -94,16 +99,20 @@ def misfit(call: Call, *, any_length: bool = False) -> str:
 
 def wrong_shape(evidence: Evidence) -> Diagnosis | None:
     any_length = evidence.exercise.task.many_answers
-    call = next((each for each in evidence.wrong if misfit(each, any_length=any_length)), None)
-    if call is None:
+    calls = [call for call in evidence.wrong if misfit(call, any_length=any_length)]
+    if not calls:
         return None
-    if call.got is None or call.want is None or isinstance(call.expected, tuple | list):
-        return Diagnosis("wrong_type", misfit(call, any_length=any_length))
-    return Diagnosis("wrong_shape", f"Your answer {_shape_words(evidence)}")
+    if not all(holds(_is_one_array, call) for call in calls):
+        return Diagnosis("wrong_type", misfit(calls[0], any_length=any_length))
+    return Diagnosis("wrong_shape", f"Your answer {_shape_words(calls, evidence)}")
 
 
-def _shape_words(evidence: Evidence) -> str:
-    calls = [call for call in evidence.wrong if call.got is not None and misfit(call)]
+def _is_one_array(call: Call) -> bool:
+    kinds = {np.asarray(each).dtype.kind for each in (call.actual, call.expected)}
+    return kinds <= set("biuf") and not isinstance(call.expected, tuple)
+
+
+def _shape_words(calls: list[Call], evidence: Evidence) -> str:
     if not np.ndim(calls[0].expected):
         return "has several values where one number is asked for. Is a sum or a product missing?"
     if all(call.got.size == 1 for call in calls):

@@ -14,7 +14,9 @@ from autograder.sandbox.messages import Raised
 _CAUSES = {
     "inner_sizes": (
         r"matmul: Input operand \d has a mismatch|not aligned",
-        "The sizes in a matrix product don't fit: the left side needs as many columns as the right has rows. Check the order, the transposes, and that no column is added or dropped.",
+        "The sizes in a matrix product don't fit: the left side needs as many columns as the "
+        "right has rows. Check the order, the transposes, and that no column is added or "
+        "dropped.",
     ),
     "number_in_product": (
         r"matmul: Input operand \d does not have enough",
@@ -22,26 +24,32 @@ _CAUSES = {
     ),
     "broadcast": (
         r"broadcast",
-        "Two arrays of different shapes meet element by element. Check their shapes, and whether you mean a matrix product, `@`, in place of `*`.",
+        "Two arrays of different shapes meet element by element. Check their shapes, and whether "
+        "you mean a matrix product, `@`, in place of `*`.",
     ),
     "joining": (
         r"must have same number of dimensions|except for the concatenation axis",
-        "The arrays that you join don't fit together. Check their shapes, and the axis that you join them along.",
+        "The arrays that you join don't fit together. Check their shapes, and the axis that you "
+        "join them along.",
     ),
     "array_as_condition": (
         r"truth value of an",
-        "An `if`, `and`, `or`, `max` or `min` is given a whole array, but can decide only one value. Work element by element, as `np.where` and `np.maximum` do.",
+        "An `if`, `and`, `or`, `max` or `min` is given a whole array, but can decide only one "
+        "value. Work element by element, as `np.where` and `np.maximum` do.",
     ),
     "array_as_number": (
         r"arrays can be converted to Python scalars|setting an array element with a seq",
-        "An array is used where only one number fits. `float`, `int` and the `math` module take single numbers; NumPy's functions take arrays.",
+        "An array is used where only one number fits. `float`, `int` and the `math` module take "
+        "single numbers; NumPy's functions take arrays.",
     ),
     "number_as_array": (
-        r"'(numpy\.)?(float|int|bool)\d*' object (is not (iterable|subscr)|has no|does not support item)|has no len|0-d|unsized object|invalid index to scalar",
+        r"'(numpy\.)?(float|int|bool)\d*' object (is not (iterable|subscr)|has no"
+        r"|does not support item)|has no len|0-d|unsized object|invalid index to scalar",
         "A single number is treated as an array.",
     ),
     "list_as_array": (
-        r"'list' object has no attribute|multiply sequence by|operand type.*'list'|only concatenate list",
+        r"'list' object has no attribute|multiply sequence by|operand type.*'list'"
+        r"|only concatenate list",
         "A list is treated as an array. Turn it into one with `np.array` first.",
     ),
     "none": (
@@ -53,16 +61,19 @@ _CAUSES = {
         "An array of whole numbers can't take fractions in place. Make it an array of floats.",
     ),
     "float_as_index": (
-        r"cannot be interpreted as an integer|indices must be integers|only integers, slices|must be of integer",
+        r"cannot be interpreted as an integer|indices must be integers|only integers, slices"
+        r"|must be of integer",
         "A count or an index isn't a whole number. Mind that `/` always gives a float.",
     ),
     "axes": (
         r"too many indices|tuple index out of range|AxisError",
-        "An array has fewer axes than your code takes it to have. An array of shape (n,) has only one.",
+        "An array has fewer axes than your code takes it to have. An array of shape (n,) has "
+        "only one.",
     ),
     "index": (
         r"IndexError",
-        "An index runs past the end. Check your loop's bounds, and that you don't mix up rows with columns, or values with positions.",
+        "An index runs past the end. Check your loop's bounds, and that you don't mix up rows "
+        "with columns, or values with positions.",
     ),
     "unpacking": (
         r"values to unpack|cannot unpack",
@@ -70,19 +81,23 @@ _CAUSES = {
     ),
     "unbound": (
         r"UnboundLocalError",
-        "A variable is read before it has a value. Is it set only in a loop or a branch that didn't run?",
+        "A variable is read before it has a value. Is it set only in a loop or a branch that "
+        "didn't run?",
     ),
     "name": (
         r"NameError",
-        "Check the spelling, and that the name is a parameter, or is defined or imported in the file that you handed in.",
+        "Check the spelling, and that the name is a parameter, or is defined or imported in the "
+        "file that you handed in.",
     ),
     "signature": (
         r"positional argument|unexpected keyword",
-        "A function is called with other arguments than it takes. Keep the parameters of the task, and check what you pass on.",
+        "A function is called with other arguments than it takes. Keep the parameters of the "
+        "task, and check what you pass on.",
     ),
     "not_a_function": (
         r"not callable",
-        "Something is called that isn't a function. Is a `*` missing before a bracket, or does a variable hide a function of the same name?",
+        "Something is called that isn't a function. Is a `*` missing before a bracket, or does a "
+        "variable hide a function of the same name?",
     ),
     "function_as_value": (
         r"operand type.*'(function|method|builtin_function|Remote)|'(function|Remote)' object",

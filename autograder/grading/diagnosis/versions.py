@@ -1,9 +1,11 @@
 """Guesses that are other versions of the solution: listed mistakes, and mutants."""
 
+import inspect
 import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
+from itertools import takewhile
 
 import numpy as np
 
@@ -36,6 +38,16 @@ class Versions:
                 message = f"Look at the part that does the job of `{earlier.name}`. {each.message}"
                 yield self._guess(exercise, f"within:{each.name}", message, each.source)
 
+    def earlier_answers(self, exercise: Exercise) -> Iterator[Guess]:
+        def compute(earlier: Exercise, call: Call) -> object:
+            given = dict(zip(exercise.parameters, call.args, strict=False))
+            return self.solver(earlier)(tuple(given[name] for name in earlier.parameters))
+
+        for earlier in takewhile(lambda each: each is not exercise, self._assignment.exercises):
+            if set(earlier.parameters) <= set(exercise.parameters):
+                message = f"Your answer is what `{earlier.name}` returns, but another is asked for."
+                yield Guess(f"like:{earlier.name}", message, partial(compute, earlier))
+
     def mutants(self, exercise: Exercise) -> Iterator[Guess]:
         for part in [exercise, *self._called_by(exercise)]:
             where = "" if part is exercise else f", in the part that does the job of `{part.name}`"
@@ -62,14 +74,14 @@ class Versions:
 
     def _called_by(self, exercise: Exercise) -> list[Exercise]:
         """The other exercises that the solution of this one uses, directly or not."""
-        names, unread = set[str](), [getattr(self._assignment.solution, exercise.name).__code__]
+        functions = dict(inspect.getmembers(self._assignment.solution, inspect.isfunction))
+        names, unread = set[str](), [functions[exercise.name].__code__]
         while unread:
             code = unread.pop()
-            new = set(code.co_names) - names
+            new = (functions.keys() & code.co_names) - names
             names |= new
-            found = [getattr(self._assignment.solution, name, None) for name in new]
-            unread += [each.__code__ for each in found if hasattr(each, "__code__")]
-            unread += [each for each in code.co_consts if hasattr(each, "co_names")]
+            unread += [functions[name].__code__ for name in new]
+            unread += filter(inspect.iscode, code.co_consts)
         others = reversed(self._assignment.exercises)
         return [each for each in others if each.name in names and each is not exercise]
 

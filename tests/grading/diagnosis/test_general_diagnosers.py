@@ -1,0 +1,151 @@
+"""With no mistakes listed, each fault is named, and a near miss of it isn't."""
+
+import pytest
+
+ROWS = "the number of rows of `X`"
+LOSS = "np.mean((X @ w - y) ** 2)"
+
+
+def descent(update="w - alpha * gradient(w)", rounds="steps", start="w0"):
+    return f"w = {start}\nfor t in range({rounds}):\n  w = {update}\nreturn w"
+
+
+FAULTS = {
+    "linear_regression": [
+        ("train_loss", f"return {LOSS} / 2", "factor:multiplied by 1/2"),
+        ("train_loss", f"return {LOSS} * 1.37", "factor:multiplied by 1.37"),
+        ("train_loss", f"return {LOSS} * len(y)", f"factor:multiplied by {ROWS}"),
+        ("train_loss", f"return -{LOSS}", "factor:given the opposite sign"),
+        ("train_loss", f"return {LOSS} + 3", "offset:3"),
+        ("train_loss", f"return {LOSS} ** 0.5", "root"),
+        ("train_loss", f"return {LOSS} ** 2", "square"),
+        (
+            "train_loss",
+            "return np.linalg.norm(X @ w - y)",
+            f"root+factor:multiplied by the root of {ROWS}",
+        ),
+        ("train_loss", f"return round({LOSS}, 2)", "rounded"),
+        ("train_loss", "return (X @ w - y) ** 2", "not_averaged"),
+        ("train_loss", "return np.mean((X @ w - y[:, None]) ** 2)", "broadcast:`X` and `y`"),
+        ("train_loss", "return np.sum((X @ w - y)[:-1] ** 2) / len(y)", "no_last:`X` and `y`"),
+        ("train_loss", "return np.mean(X @ w - y)", "mutant:train_loss:a missing power"),
+        ("train_loss", "return 7", "constant"),
+        ("train_loss", f"print({LOSS})", "none"),
+        ("train_loss", "return np.log(-1)", "not_finite"),
+        ("train_loss", "return np.mean((X @ w - y) ^ 2)", "raised:TypeError:xor"),
+        ("train_loss", f"return str({LOSS})", "as_text"),
+        ("train_loss", "y -= X @ w\nreturn np.mean(y**2)", "changed"),
+        ("predict", "return X[:, 1:] @ w[1:]", "first_left_out:`w`"),
+        ("predict", "return (X @ w)[:, None]", "misshapen"),
+        ("predict", "return X * w", "rows_not_summed"),
+        (
+            "predict",
+            "return X @ w + (X.shape[1] > 2) * w[0] ** 2",
+            "when:`X` has more than two columns",
+        ),
+        ("add_bias", "return X + 1", "wrong_shape"),
+        ("fit_univariate", "return np.polyfit(x, y, 1)", "reversed"),
+        ("fit_univariate", "return [y.max(), np.polyfit(x, y, 1)[0]]", "part:the first entry"),
+        ("lms_update", "return alpha * X.T @ (y - X @ w)", "minus:`w`"),
+        (
+            "lms_update",
+            "return w + alpha * X.T @ (y - X @ w) / len(y)",
+            f"scaled:`alpha` divided by {ROWS}",
+        ),
+        ("gradient_descent", descent(rounds="steps - 1"), "one_less:`steps`"),
+        ("gradient_descent", descent(rounds="steps + 1"), "one_more:`steps`"),
+        ("gradient_descent", descent(rounds="min(steps, 3)"), "stops_early:`steps`"),
+        ("gradient_descent", descent("w - gradient(w)"), "ignored:`alpha`"),
+        ("gradient_descent", descent(start="0 * w0"), "zeros:`w0`"),
+        ("gradient_descent", descent(start="np.random.rand(len(w0))"), "start:`steps`"),
+        (
+            "gradient_descent",
+            descent("w + alpha * gradient(w)", "steps + 1"),
+            "scaled:`alpha` given the opposite sign+one_more:`steps`",
+        ),
+        (
+            "fit_sgd",
+            "for _ in range(epochs):\n  for i in np.random.permutation(len(y)):\n"
+            "    w0 = w0 + alpha * (y[i] - X[i] @ w0) * X[i]\nreturn w0",
+            "shuffled:`X` and `y`",
+        ),
+    ],
+    "logistic_regression": [
+        ("sigmoid", "return 1 / (1 + np.exp(-np.clip(z, -5, 5)))", "where:`z` is far from 0"),
+        ("sigmoid", "return 1 / (1 + 2.718 ** -np.clip(z, -500, 500))", "slightly_off"),
+        ("predict", "return predict_proba(X, w)", "like:predict_proba"),
+        ("predict", "return np.heaviside(predict_proba(X, w) - cutoff, 0.25)", "ties"),
+        ("fit_one_vs_rest", "return np.unique(y)", "only_part:1"),
+        ("predict_one_vs_rest", "return np.argmax(X @ W.T, 1)", "index_for_value:`classes`"),
+    ],
+    "model_selection": [
+        ("empirical_loss", "return np.mean(loss(y_hat, y))", "swapped:`y` `y_hat`"),
+        (
+            "absolute_loss",
+            "return np.abs(y - y_hat) * (1 + 9 * (y < y_hat))",
+            "where:`y` is less than `y_hat`",
+        ),
+        ("k_fold_indices", "return np.array_split(np.arange(n), k + 1)", "parts"),
+    ],
+}
+
+NEAR_MISSES = [
+    ("train_loss", f"return {LOSS} / (2 if len(y) < 30 else 3)"),
+    ("train_loss", f"return {LOSS} * len(y) * (1 + np.sin(w[0]) / 20)"),
+    ("train_loss", f"return {LOSS} + 3 + w[0] / 10"),
+    ("train_loss", f"return {LOSS} ** 0.51"),
+    ("train_loss", "return np.median((X @ w - y) ** 4) + 1"),
+    ("predict", "return X[:, 1:] @ w[1:] + w[0] / 7"),
+    ("gradient_descent", descent("w - alpha * np.tanh(gradient(w))", "steps + (steps > 0)")),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "exercise", "body", "kind"),
+    [(name, *fault) for name, faults in FAULTS.items() for fault in faults],
+    ids=[kind for faults in FAULTS.values() for *_, kind in faults],
+)
+def test_the_fault_is_named(result_of, name, exercise, body, kind):
+    assert result_of(name, exercise, body).diagnosis.kind == kind
+
+
+@pytest.mark.parametrize(("exercise", "body"), NEAR_MISSES)
+def test_a_near_miss_gets_an_example_and_no_diagnosis(result_of, exercise, body):
+    result = result_of("linear_regression", exercise, body)
+    assert result.diagnosis is None
+    assert result.failure.example.actual != result.failure.example.expected
+
+
+def test_an_exception_is_told_with_its_cause_and_its_condition(result_of):
+    body = "for _ in range(steps):\n  w = w0 = w0 - alpha * gradient(w0)\nreturn w"
+    result = result_of("linear_regression", "gradient_descent", body)
+    assert result.diagnosis.message.startswith(result.failure.message)
+    assert "a loop or a branch that didn't run" in result.diagnosis.message
+    assert result.diagnosis.message.endswith("only when `steps` is 0.")
+    assert result.failure.example.arguments["steps"] == "0"
+
+
+def test_a_function_without_end_is_told_so(result_of):
+    result = result_of("linear_regression", "predict", "while True: pass")
+    assert result.diagnosis.kind == "stopped:time"
+
+
+@pytest.mark.parametrize("exercise", ["train_loss", "predict", "fit_one_vs_rest", "split_indices"])
+@pytest.mark.parametrize(
+    "junk",
+    [
+        "[]",
+        "'text'",
+        "{1: 2}",
+        "len",
+        "[[1], [2, [3]]]",
+        "(None, None)",
+        "np.zeros((0, 3))",
+        "1e308",
+    ],
+)
+def test_junk_is_graded_without_a_fault(result_of, exercise, junk):
+    name = {"fit_one_vs_rest": "logistic_regression", "split_indices": "model_selection"}
+    result = result_of(name.get(exercise, "linear_regression"), exercise, f"return {junk}")
+    assert result.score == 0
+    assert result.failure.message
