@@ -20,6 +20,12 @@ _STYLES = {
     Token.Comment: "comment",
 }
 _DOCSTRING = re.compile(r"""[^"']*:\n[ \t]*r?("{3}|'{3}).*?\1$""", re.DOTALL | re.MULTILINE)
+_TOUCH_UPS = {
+    r"<mi>\\?(arg|exp|ln|log)</mi>": r'<mo lspace="0.17em" rspace="0.17em">\1</mo>',
+    r"<mo( [^>]*)?>&#x0007C;</mo>": r'<mo\1 lspace="0" rspace="0">|</mo>',
+    "<mi>&#x029F5;</mi>": "<mo>&#x02216;</mo>",
+}
+"""Where latex2mathml lacks a word, spaces it badly, or picks a sign that few fonts have."""
 _LONGEST_COLOURED = 500
 """Characters in a line."""
 
@@ -35,12 +41,14 @@ def message(text: str) -> Markup:
 @cache
 def formula(latex: str) -> Markup:
     """MathML, in pieces that can wrap on a phone."""
-    latex = re.sub(r"\\arg(?![a-z])", r"\\operatorname{arg}\\,", latex)  # the library lacks it
     pieces = [latex] if re.search(r"\\(begin|left)\b", latex) else re.split(r"\\q?quad\b", latex)
     try:
-        return Markup("".join(convert(piece, display="block") for piece in pieces))
+        mathml = "".join(convert(piece, display="block") for piece in pieces)
     except Exception:  # the library's errors have no common base
         return Markup("<code>{}</code>").format(latex)
+    for pattern, better in _TOUCH_UPS.items():
+        mathml = re.sub(pattern, better, mathml)
+    return Markup(mathml)
 
 
 @lru_cache(maxsize=1024)

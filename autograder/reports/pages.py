@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 def student_page(standing: Standing, about: About, files: Mapping[str, bytes] | None = None) -> str:
     """One self-contained file. The submission's files let every line comment quote its line."""
-    return render("student.html", report=report_of(standing, files), about=about)
+    report = report_of(standing, files)
+    return render("student.html", report=report, about=about, is_current=standing.is_current)
 
 
 def render(template: str, **values: object) -> str:
