@@ -45,14 +45,13 @@ _OF_ARRAYS: Conditions = {
     "{0} has dependent columns": lambda x: np.linalg.matrix_rank(x) < x.shape[1],
     "{0} holds a negative value": lambda x: np.ndim(x) < 2 and np.min(x) < 0,
     "{0} holds a 0": lambda x: np.any(x == 0),
-    "{0} holds fractions": lambda x: np.any(x % 1),
     "{0} holds large values": lambda x: np.abs(x).max() > 15,
     "{0} holds only tiny values": lambda x: np.abs(x).max() < 0.01,
     "the values in {0} aren't just 0, 1, 2 and so on": lambda x: (
         x.dtype.kind == "i" and set(x) != set(range(len(set(x))))
     ),
     "the values in {0} aren't in rising order": lambda x: (
-        np.ndim(x) == 1 and (np.diff(x) < 0).any()
+        np.asarray(x).dtype.kind == "i" and (np.diff(x) < 0).any()
     ),
 }
 _OF_ENTRIES: Conditions = {
@@ -102,8 +101,8 @@ def _chance(failing: int, meeting: int, total: int) -> float:
     """The logarithm of the chance that all the failures are among those that meet a condition."""
     if failing == meeting <= total - FEWEST_WITNESSES:
         return -math.inf
-    if failing < meeting / 2:
-        return 0.0  # what mostly goes right under the condition isn't explained by it
+    if failing < 0.7 * meeting:
+        return 0.0  # what often goes right under the condition isn't explained by it
     return sum(math.log((meeting - n) / (total - n)) for n in range(failing))
 
 
@@ -158,5 +157,6 @@ def _wrong_entries(call: Call) -> Any:
 
 
 def _is_elementwise(call: Call) -> bool:
-    shapes = {numbers(each).shape for each in [*call.args, call.actual]}  # type: ignore[union-attr]
-    return call.got.shape == call.want.shape and shapes <= {(), call.want.shape}
+    shapes = {np.squeeze(each).shape for each in call.args}
+    is_numeric = all(numbers(each) is not None for each in call.args)
+    return is_numeric and call.got.shape == call.want.shape and shapes <= {(), call.want.shape}

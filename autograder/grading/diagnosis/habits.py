@@ -31,8 +31,8 @@ def wrong_at_ties(evidence: Evidence, solve: Solve) -> Diagnosis | None:
     if all(holds(is_tie, c) for c in evidence.wrong) and all(next(others, 0) for _ in range(10)):
         return Diagnosis(
             "ties",
-            "It is wrong only at a tie, where two values that are compared are exactly equal. "
-            "Reread what the task asks for there.",
+            "It is wrong only at or right beside a tie, where two values that are compared are "
+            "equal. Reread what the task asks for there.",
         )
     return None
 

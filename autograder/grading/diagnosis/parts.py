@@ -10,6 +10,9 @@ import numpy as np
 from autograder.grading.diagnosis.evidence import Call, Evidence
 from autograder.grading.diagnosis.guessing import holds
 
+FEWEST_WRONG = 15
+"""In fewer wrong answers, an entry of an array may be spared by chance."""
+
 _OF_VECTORS: list[tuple[str, Any, Any]] = [
     ("the first entry", 0, slice(1, None)),
     ("the last entry", -1, slice(-1)),
@@ -25,6 +28,8 @@ _OF_MATRICES: list[tuple[str, Any, Any]] = [
 
 def wrong_part(evidence: Evidence) -> tuple[str, Evidence] | None:
     """The words for the one part that is ever wrong, and the evidence on it alone."""
+    if len(evidence.wrong) < FEWEST_WRONG and not isinstance(evidence.probe.expected, tuple):
+        return None
     for words, part, rest in _divisions(evidence.probe.expected):
         if all(holds(partial(_is_right_in, rest), call) for call in evidence.wrong):
             calls = [call for call in evidence.calls if holds(partial(_cut, part), call)]

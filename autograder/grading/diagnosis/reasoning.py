@@ -32,7 +32,7 @@ def explain(evidence: Evidence, versions: Versions) -> Finding:
         return Finding(_cause(evidence, listed, versions), evidence.wrong)
     found = symptom(broken, evidence)
     rest = evidence.only([call for call in evidence.calls if not call.is_broken])
-    if len(rest.wrong) < max(FEWEST_WITNESSES, len(broken)):
+    if len(rest.wrong) < max(FEWEST_WITNESSES, len(broken) / 3):
         return found
     if guess := first_true(chain(listed, _guesses(rest, listed, versions)), rest):
         is_one_fault = not any(call.gap(guess.answer(call)) for call in found.calls)
@@ -53,7 +53,7 @@ def _cause(evidence: Evidence, listed: list[Guess], versions: Versions) -> Diagn
         return found
     solve = versions.solver(evidence.exercise)
     habits = (habit(evidence, solve) for habit in HABITS)
-    return next(filter(None, habits), None) or _one_part(evidence) or _circumstances(evidence)
+    return _one_part(evidence) or next(filter(None, habits), None) or _circumstances(evidence)
 
 
 def _guesses(evidence: Evidence, listed: list[Guess], versions: Versions) -> Iterator[Guess]:

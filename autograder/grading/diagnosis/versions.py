@@ -15,6 +15,7 @@ from autograder.grading.diagnosis.arguments import Solve
 from autograder.grading.diagnosis.evidence import Call
 from autograder.grading.diagnosis.guessing import Guess
 from autograder.grading.diagnosis.metering import Meter
+from autograder.grading.diagnosis.rewrites import rewrites_of
 from autograder.grading.script import call_key, fresh
 
 
@@ -22,7 +23,7 @@ class Versions:
     def __init__(self, assignment: Assignment) -> None:
         self.meter = Meter(assignment.source)
         self._assignment = assignment
-        self._mutants = cache(partial(mutants_of, assignment))
+        self._described_mutants = cache(partial(_described_mutants, assignment))
 
     def mistakes(self, exercise: Exercise) -> Iterator[Guess]:
         for each in exercise.mistakes:
@@ -51,11 +52,9 @@ class Versions:
     def mutants(self, exercise: Exercise) -> Iterator[Guess]:
         for part in [exercise, *self._called_by(exercise)]:
             where = "" if part is exercise else f", in the part that does the job of `{part.name}`"
-            for each in (mutant for mutant in self._mutants(part.name) if mutant.words):
-                lost = [name for name in _lost_names(each) if name in exercise.parameters]
-                words = each.words + (f", which involves `{lost[0]}`" if len(lost) == 1 else "")
+            for words, source in self._described_mutants(part):
                 message = f"It behaves like a right function with one slip{where}: {words}."
-                yield self._guess(exercise, f"mutant:{part.name}:{words}", message, each.source)
+                yield self._guess(exercise, f"mutant:{part.name}:{words}", message, source)
 
     def has_the_form_of(self, mistake: Mistake, call: Call) -> bool:
         """Whether a mistake gives this call's shape, and changes the arguments that it did."""
@@ -86,10 +85,18 @@ class Versions:
         return [each for each in others if each.name in names and each is not exercise]
 
 
-@cache
-def _lost_names(mutant: Mutant) -> list[str]:
-    before, after = (Counter(re.findall(r"\w+", text)) for text in (mutant.original, mutant.source))
-    return list(before - after)
+def _described_mutants(assignment: Assignment, exercise: Exercise) -> list[tuple[str, str]]:
+    """The words and the source of each."""
+
+    def words_for(mutant: Mutant) -> str:
+        before, after = (Counter(re.findall(r"\w+", s)) for s in (mutant.original, mutant.source))
+        lost = [name for name in before - after if name in exercise.parameters]
+        return mutant.words + (f", which involves `{lost[0]}`" if len(lost) == 1 else "")
+
+    mutants = [each for each in mutants_of(assignment, exercise.name) if each.words]
+    return [(words_for(each), each.source) for each in mutants] + [
+        *rewrites_of(assignment, exercise)
+    ]
 
 
 def _axes(value: object) -> object:

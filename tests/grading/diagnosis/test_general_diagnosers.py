@@ -3,6 +3,7 @@
 import pytest
 
 ROWS = "the number of rows of `X`"
+BRACKETS = "a bracket that is missing or in the wrong place"
 LOSS = "np.mean((X @ w - y) ** 2)"
 
 
@@ -29,6 +30,12 @@ FAULTS = {
         ("train_loss", "return np.mean((X @ w - y[:, None]) ** 2)", "broadcast:`X` and `y`"),
         ("train_loss", "return np.sum((X @ w - y)[:-1] ** 2) / len(y)", "no_last:`X` and `y`"),
         ("train_loss", "return np.mean(X @ w - y)", "mutant:train_loss:a missing power"),
+        ("train_loss", "return np.mean(X @ w - y**2)", f"mutant:train_loss:{BRACKETS}"),
+        (
+            "train_loss",
+            "return np.sum((X @ w - y) ** 2) / (len(y) - 1)",
+            f"factor:multiplied by n/(n − 1), where n is {ROWS}",
+        ),
         ("train_loss", "return 7", "constant"),
         ("train_loss", f"print({LOSS})", "none"),
         ("train_loss", "return np.log(-1)", "not_finite"),

@@ -53,7 +53,8 @@ def test_a_mistake_is_known_in_another_style_and_past_listed_ones_that_never_end
 
 def test_a_mistake_that_fits_only_most_cases_is_not_claimed(result_of):
     body = "return np.sum((X @ w - y) ** 2) * (1 + (len(y) > 20))"
-    assert result_of(LINEAR, "train_loss", body, *LISTED).diagnosis is None
+    diagnosis = result_of(LINEAR, "train_loss", body, *LISTED).diagnosis
+    assert diagnosis.kind == "when:`X` has more than one row"
 
 
 @pytest.mark.parametrize(
