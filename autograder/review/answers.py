@@ -20,7 +20,7 @@ class Paper:
 
     @property
     def is_waiting(self) -> bool:
-        return self.answer.score is None
+        return self.answer.score is None and not self.standing.excused
 
 
 def alias_of(student: str, question: str, outline: Outline) -> str:
@@ -28,15 +28,16 @@ def alias_of(student: str, question: str, outline: Outline) -> str:
     return hashlib.sha256(f"{outline.seed} {question} {student}".encode()).hexdigest()[:12]
 
 
-def pile_of(question: str, standings: Iterable[Standing]) -> list[Paper]:
-    """Blank answers and those of excused students need no one."""
+def pile_of(question: str, standings: Iterable[Standing], including: str = "") -> list[Paper]:
+    """Blank answers and excused students need no one, but can be asked for by their alias."""
     papers = (
         Paper(alias_of(standing.student, question, standing.outline), standing, answer)
         for standing in standings
         for answer in standing.answers
-        if answer.question.name == question and answer.answer and not standing.excused
+        if answer.question.name == question
     )
-    return sorted(papers, key=lambda paper: paper.alias)
+    wanted = (p for p in papers if p.is_waiting or p.answer.mark or p.alias == including)
+    return sorted(wanted, key=lambda paper: paper.alias)
 
 
 @dataclass(frozen=True)

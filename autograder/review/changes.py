@@ -84,7 +84,7 @@ def acceptance(student: str) -> Saved:
 
 @changes.post("/questions/<question>/<alias>")
 def written_mark(question: str, alias: str) -> Saved:
-    paper = found(paper for paper in desk.pile(question) if paper.alias == alias)
+    paper = found(each for each in desk.pile(question, including=alias) if each.alias == alias)
     ticked, comment = request.form.getlist("item"), fields.text("comment")
     items = tuple(item.name for item in paper.answer.question.rubric if item.name in ticked)
     if len(items) < len(ticked):

@@ -11,6 +11,8 @@ from flask import abort, current_app, g
 from werkzeug.local import LocalProxy
 
 from autograder.gradebook import Gradebook, Standing
+from autograder.reports.feedback import is_unwritten
+from autograder.reports.groups import Group, failure_groups
 from autograder.review.answers import Dealer, Paper, pile_of
 from autograder.review.classroom import Classroom
 from autograder.review.pairing import Pairing
@@ -46,14 +48,19 @@ class Desk:
     def standing(self, student: str) -> Standing:
         return found(self.book.standings([student]))
 
-    def pile(self, question: str) -> list[Paper]:
-        return pile_of(question, self.standings())
+    def pile(self, question: str, *, including: str = "") -> list[Paper]:
+        return pile_of(question, self.standings(), including)
+
+    def groups(self) -> list[Group]:
+        """The commonest first, but last those who didn't start: there is little to tell them."""
+        return sorted(failure_groups(self.standings()), key=lambda g: is_unwritten(g.sample))
 
 
 desk = cast(Desk, LocalProxy(lambda: current_app.extensions["desk"]))
 
 
 def found(candidates: Iterable[T]) -> T:
-    for candidate in candidates:
-        return candidate
-    abort(404)
+    """The first one, or else the request ends with "not found"."""
+    if (first := next(iter(candidates), None)) is None:
+        abort(404)
+    return first

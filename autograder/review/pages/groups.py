@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template, request
 
-from autograder.reports.groups import Group, failure_groups
+from autograder.reports.groups import Group
 from autograder.review.desk import desk, found
 from autograder.review.pages.paging import neighbours, paged
 
@@ -11,19 +11,17 @@ pages = Blueprint("groups", __name__)
 
 @pages.get("/groups")
 def index() -> str:
-    groups = _chosen(failure_groups(desk.standings()))
-    return render_template("groups.html", page=paged(groups), notes=desk.book.group_notes())
+    return render_template("groups.html", page=paged(_chosen()), notes=desk.book.group_notes())
 
 
 @pages.get("/groups/<exercise>/<path:key>")
 def show(exercise: str, key: str) -> str:
-    standings = desk.standings()
-    groups = _chosen(failure_groups(standings))
+    groups = _chosen()
     place = found(n for n, g in enumerate(groups) if (g.exercise, g.key) == (exercise, key))
     members = set(groups[place].members)
     marks = {
         standing.student: (standing, mark)
-        for standing in standings
+        for standing in desk.standings()
         if standing.student in members
         for mark in standing.exercises
         if mark.result.name == exercise
@@ -40,6 +38,6 @@ def show(exercise: str, key: str) -> str:
     )
 
 
-def _chosen(groups: list[Group]) -> list[Group]:
+def _chosen() -> list[Group]:
     only = request.args.get("only")
-    return [group for group in groups if not only or group.exercise == only]
+    return [group for group in desk.groups() if not only or group.exercise == only]

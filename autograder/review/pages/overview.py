@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, Response, render_template, request
 
-from autograder.reports.groups import failure_groups
+from autograder.reports.feedback import is_unwritten
 from autograder.review.answers import alias_of, pile_of
 from autograder.review.desk import desk
 from autograder.review.pages.paging import paged
@@ -18,7 +18,8 @@ pages.add_app_template_global(alias_of)
 @pages.get("/")
 def home() -> str:
     standings, outline = desk.standings(), desk.book.outline
-    groups, notes = failure_groups(standings), desk.book.group_notes()
+    groups = [group for group in desk.groups() if not is_unwritten(group.sample)]
+    notes = desk.book.group_notes()
     return render_template(
         "home.html",
         standings=standings,

@@ -29,7 +29,7 @@ def deal(question: str) -> ResponseReturnValue:
 
 @pages.get("/questions/<question>/<alias>")
 def show(question: str, alias: str) -> str:
-    pile = desk.pile(question)
+    pile = desk.pile(question, including=alias)
     place = found(n for n, paper in enumerate(pile) if paper.alias == alias)
     around = neighbours(pile, place)
     return _render("answer.html", question, pile, number=place + 1, neighbours=around)

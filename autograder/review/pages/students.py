@@ -1,8 +1,9 @@
 """By student: results and code side by side."""
 
 from contextlib import suppress
+from io import BytesIO
 
-from flask import Blueprint, Response, render_template, request
+from flask import Blueprint, Response, render_template, request, send_file
 from markupsafe import escape
 
 from autograder.gradebook import Standing
@@ -63,6 +64,16 @@ def report(student: str) -> Response:
         desk.standing(student), desk.book.about, desk.book.submission(student).files
     )
     return Response(page, headers={"Content-Security-Policy": _REPORT_POLICY})
+
+
+@pages.get("/students/<student>/file")
+def download(student: str) -> Response:
+    """As it was handed in, for what a listing can't show: plots, prose, a misnamed PDF."""
+    files = desk.book.submission(desk.standing(student).student).files
+    file = found(file for file in files if file == request.args.get("file"))
+    name = "".join(filter(str.isprintable, file.rpartition("/")[2]))
+    content = BytesIO(files[file])
+    return send_file(content, "application/octet-stream", as_attachment=True, download_name=name)
 
 
 @pages.app_template_filter()

@@ -78,10 +78,20 @@ function writeMessage(element, message) {
   element.replaceChildren(...message.split("`").map((text, i) => (i % 2 ? code(text) : text)));
 }
 
+// A click is lost if the page is replaced between its press and its release.
+let clickOver;
+addEventListener("pointerdown", () => {
+  clickOver = new Promise((resolve) => {
+    addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, 1000);
+  });
+});
+
 // Shows the page as it is now. Forms with unsaved text stay, and so does what they were based on.
 async function refresh(refused) {
   const reply = await fetch(location.href);
   const fresh = $("main", new DOMParser().parseFromString(await reply.text(), "text/html"));
+  await clickOver;
   const twin = (element) => element.id && $(`#${CSS.escape(element.id)}`, fresh);
   const focused = document.activeElement;
   const { selectionStart, selectionEnd } = focused;
@@ -186,14 +196,14 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   // A key that is meant for the next answer must not mark this one.
   if (leaving) return;
-  if (control.matches("a")) go(control);
+  if (control.matches("a:not([target])")) go(control);
   else if (control.matches("textarea, [type=search]")) control.focus();
   else control.click();
 });
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
-  if (!link || !pending || link.target || link.hash) return;
+  if (!link || !pending || link.matches("[target], [download], .jump")) return;
   event.preventDefault();
   go(link);
 });
@@ -208,4 +218,7 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 author.value = localStorage.author ?? "";
 author.addEventListener("input", () => (localStorage.author = author.value));
 remember(document);
+// A student's code opens at the first function that is wrong.
+const firstWrong = $("details[open] .jump[href^='#']");
+if (firstWrong && !location.hash) $("#right").scrollTop = $(firstWrong.hash)?.offsetTop - 40;
 showLastChange();

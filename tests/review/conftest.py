@@ -1,0 +1,121 @@
+import shutil
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from bs4 import BeautifulSoup
+from msgspec.structs import replace
+
+from autograder.gradebook import Gradebook, updating
+from autograder.gradebook.run import run_grading
+from autograder.intake.submission import Submission
+from autograder.review.answers import alias_of
+from autograder.review.desk import Desk
+from autograder.review.server import create_app, open_server
+from tests.writing import rewritten
+
+SUM_FOR_MEAN = "return np.sum((X @ w - y) ** 2)"
+MARKUP = "<script>document.title = 'ran'</script><img src=x id=planted>"
+
+
+@pytest.fixture(scope="session")
+def modules(linear):
+    """s001 and s002 make one mistake. s003 is right, with a blank answer. s004 can't be read."""
+
+    def answering(text):
+        return f'\nanswer_why_descent = r"""{text}"""\n'
+
+    wrong = rewritten(linear, train_loss=SUM_FOR_MEAN)
+    return {
+        "s001": wrong + answering(r"Solving costs $O(d^3)$, and $\nabla L$ is_cheap_."),
+        "s002": wrong + answering(MARKUP) + f"print({MARKUP!r})\n",
+        "s003": linear.source,
+        "s004": "\x00 not text",
+    }
+
+
+@pytest.fixture(scope="session")
+def graded(tmp_path_factory, linear, graders, modules):
+    folder = tmp_path_factory.mktemp("class")
+    (folder / "submissions").mkdir()
+    for student, module in modules.items():
+        (folder / "submissions" / f"{student}.py").write_text(module, encoding="utf-8")
+    grade = graders(linear.name).grade
+    run_grading(linear, folder / "submissions", folder / "out", lambda _, __, s: map(grade, s))
+    return folder
+
+
+@dataclass
+class Class:
+    """The gradebook, as seen from beside the desk."""
+
+    folder: Path
+    grade: object
+
+    def standing(self, student):
+        with Gradebook(self.folder) as book:
+            return book.standing(student)
+
+    def answer_address(self, student):
+        alias = alias_of(student, "why_descent", self.standing(student).outline)
+        return f"questions/why_descent/{alias}"
+
+    def hand_in(self, student, module, result=None, **details):
+        """`result` holds fields that replace the real result's."""
+        submission = Submission(student, {f"{student}.py": module.encode()}, **details)
+        with Gradebook(self.folder) as book:
+            updating.store_submissions(book, [submission])
+            updating.store_results(book, [replace(self.grade(submission), **result or {})])
+
+
+@pytest.fixture
+def group():
+    return "groups/train_loss/mistake:sum_for_mean"
+
+
+@pytest.fixture
+def graded_class(tmp_path, graded, graders, linear):
+    return Class(shutil.copytree(graded / "out", tmp_path / "out"), graders(linear.name).grade)
+
+
+class Visitor:
+    """Fills in the forms that the pages really have, without a browser."""
+
+    def __init__(self, client):
+        self.client = client
+
+    def open(self, address):
+        reply = self.client.get("/" + address.lstrip("/"), follow_redirects=True)
+        assert reply.status_code == 200, reply.text
+        return BeautifulSoup(reply.text, "html.parser")
+
+    def form(self, address, name):
+        return self.open(address).find("form", id=name)
+
+    def send(self, form, button=None, **typed):
+        fields = {field["name"]: field["value"] for field in form.select("[type=hidden]")}
+        action = form.find("button", string=button)["formaction"] if button else form["action"]
+        return self.client.post(action, data={"author": "TA 1", **fields, **typed})
+
+    def save(self, address, name, button=None, **typed):
+        reply = self.send(self.form(address, name), button, **typed)
+        assert reply.status_code == 200, reply.text
+        return reply.json["entry"]
+
+
+@pytest.fixture
+def ta(graded_class):
+    return Visitor(create_app(Desk(graded_class.folder)).test_client())
+
+
+@pytest.fixture
+def address(graded_class):
+    """Of a real server."""
+    server, address = open_server(graded_class.folder, 0)
+    thread = threading.Thread(target=server.run, daemon=True)
+    thread.start()
+    yield address
+    server.task_dispatcher.shutdown()
+    server.trigger.pull_trigger(lambda: server.asyncore.close_all(server._map))
+    thread.join()
