@@ -1,5 +1,6 @@
 """One thin function per command. Each imports what it needs, so that `--help` answers at once."""
 
+import io
 import sys
 
 from cyclopts import App
@@ -25,6 +26,8 @@ for _command in _COMMANDS:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Windows' pipes lack most characters
     try:
         app()
     except Refusal as refusal:

@@ -135,11 +135,13 @@ class Gradebook:
         Changed checks give groups new names, so a note also follows the submissions that it was
         written for into their present groups.
         """
+        # CROSS JOIN fixes the order of the joins, which SQLite would choose badly.
         query = """
             SELECT DISTINCT now.grouping FROM failures AS before
-            JOIN results AS old ON old.id = before.result
-            JOIN results AS new ON (new.student, new.work, new.edition) = (old.student, old.work, ?)
-            JOIN failures AS now ON (now.result, now.exercise) = (new.id, before.exercise)
+            CROSS JOIN results AS old ON old.id = before.result
+            CROSS JOIN results AS new
+                ON (new.student, new.work, new.edition) = (old.student, old.work, ?)
+            CROSS JOIN failures AS now ON (now.result, now.exercise) = (new.id, before.exercise)
             WHERE (before.exercise, before.grouping) = (?, ?) AND old.edition != new.edition"""
         notes: dict[tuple[str, str], Entry] = {}
         edition = self.about.edition

@@ -68,24 +68,31 @@ def _draw(check: Check, note: Any, seed: int) -> None:
         suppress_health_check=list(hypothesis.HealthCheck),
     )
     try:
-        with _without_local_constants(), warnings.catch_warnings(action="ignore"):
+        with _independent_draws(), warnings.catch_warnings(action="ignore"):
             hypothesis.seed(seed)(test)(**dict.fromkeys(check.fixtures))
     finally:
         test.hypothesis.inner_test, test._hypothesis_internal_use_settings = inner, own_settings
 
 
 @contextmanager
-def _without_local_constants() -> Iterator[None]:
-    """Hypothesis likes to draw the literals of whatever modules happen to be imported."""
-    from hypothesis.internal.conjecture import providers
+def _independent_draws() -> Iterator[None]:
+    """Turn off two habits of Hypothesis, for which it has no settings.
 
-    usual, none = providers._get_local_constants, type(providers._local_constants)()
-    providers._get_local_constants = lambda: none
+    It draws the literals of whatever modules happen to be imported, so a seed wouldn't fix the
+    cases. And it varies earlier cases, which makes half of them near copies.
+    """
+    from hypothesis.internal.conjecture import engine, providers
+
+    runner: Any = engine.ConjectureRunner
+    usual = providers._get_local_constants, runner.generate_mutations_from
+    no_constants = type(providers._local_constants)()
+    providers._get_local_constants = lambda: no_constants
+    runner.generate_mutations_from = lambda self, data: None
     providers.CONSTANTS_CACHE.cache.clear()
     try:
         yield
     finally:
-        providers._get_local_constants = usual
+        providers._get_local_constants, runner.generate_mutations_from = usual
         providers.CONSTANTS_CACHE.cache.clear()
 
 

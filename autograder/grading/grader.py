@@ -113,8 +113,8 @@ class Grader(ExitStack):
         """One mistake costs marks once: try again, with the reference for wrong earlier work."""
         if not wrong and not hopeless:
             return self._attempt(exercise, scripts, set())
-        used = work.selection.names_used_by(exercise.name)
-        used.update(*(script.functions for script in scripts))
+        called = {name for script in scripts for name in script.functions}
+        used = called | work.selection.names_used_by(called)
         own = self._attempt(exercise, scripts, hopeless & used)
         if own.is_flawless or not wrong & used:
             return own

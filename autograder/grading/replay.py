@@ -6,7 +6,7 @@ from typing import Any
 from cachetools import LRUCache
 
 from autograder.course.assignment import Assignment
-from autograder.course.checking import conform, is_close, shape_remark
+from autograder.course.checking import VALUES_DIFFER, conform, is_close, shape_remark
 from autograder.course.reading import explain_error
 from autograder.grading.script import Scene, Script, call_key, fresh, perform, recall
 from autograder.grading.verdict import CheckFault, Miss, Observation, Verdict
@@ -65,6 +65,7 @@ class _Replay:
         self.digest = hashlib.blake2b(body, digest_size=16)
         self.many_answers = {task.name for task in assignment.outline.tasks if task.many_answers}
         self.live_calls = 0
+        self.is_over = False
         self.misshapen: Miss | None = None
         self.calls: list[Observation] = []
 
@@ -82,6 +83,7 @@ class _Replay:
                 break
             finally:
                 seen += self.calls
+        self.is_over = True
         own = tuple(call for call in seen if call.function == self.script.check.exercise)
         raised = not all(call.returned for call in seen)
         changed = next((self._changed(call) for call in own if call.changed), None)
@@ -105,10 +107,12 @@ class _Replay:
             if (culprit := self._provably_wrong()) is None:
                 where = explain_error(error, self.assignment.folder, check.place)
                 raise CheckFault(where) from error
-            return Miss("The values differ.", culprit)
+            return Miss(VALUES_DIFFER, culprit)
         return None
 
     def _call(self, scene: Scene, function: str, *args: Any) -> Any:
+        if self.is_over:
+            raise RuntimeError("a callback of a check was kept, and called after its end")
         position, steps = len(self.calls), scene.student_steps
         step = steps[position] if position < len(steps) else None
         rehearsed = step is not None and step.key == call_key(function, args)

@@ -90,9 +90,9 @@ class Selection:
     def has_stub(self, exercise: str) -> bool:
         return exercise in self._definitions and is_stub(self._definitions[exercise].node)
 
-    def names_used_by(self, exercise: str) -> set[str]:
-        """Every global name that a function may reach, through any number of others."""
-        return {name for each in self._close([exercise]) for name in _global_names(each.code)}
+    def names_used_by(self, functions: Collection[str]) -> set[str]:
+        """Every global name that some functions may reach, through any number of others."""
+        return {name for each in self._close(functions) for name in _global_names(each.code)}
 
     @cached_property
     def functions(self) -> frozenset[str]:

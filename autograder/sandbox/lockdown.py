@@ -130,9 +130,10 @@ def compile_filter() -> Callable[[], None]:
         allow("fcntl", Arg(1, EQ, command))
     allow("prlimit64", Arg(2, EQ, 0))  # reading limits, not setting them
 
-    with os.fdopen(os.memfd_create("filter"), "w+b") as file:
+    reading, writing = os.pipe()
+    with open(writing, "wb") as file:
         rules.export_bpf(file)
-        file.seek(0)
+    with open(reading, "rb") as file:
         code = ctypes.create_string_buffer(file.read())
     prctl = ctypes.CDLL(None, use_errno=True).prctl
     prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_char_p, ctypes.c_ulong, ctypes.c_ulong]

@@ -70,6 +70,9 @@ class Remote:
         return self.codec.call_remote(self.number, args, kwargs)
 
 
+Remote.__name__ = "function"  # as students' TypeErrors should name it
+
+
 class _TooMuch(Exception):
     pass
 
