@@ -1,11 +1,13 @@
 """Which column of a sheet takes this assignment's grades, and what they are out of."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from autograder.errors import Refusal
 from autograder.intake.headings import squash
+from autograder.intake.roster import people_in
 from autograder.intake.table import Table, parse_number
 
 _CANVAS = re.compile(r"(?P<title>.*) \(\d+\)", re.DOTALL)
@@ -42,7 +44,9 @@ def choose_column(
         for column in columns
         if any(_is_near(squash(column.title), name, loosely=bool(wanted)) for name in names)
     ]
-    fitting = exact or near or ([] if wanted else columns)
+    # A sheet's only column is ours, unless its grades suggest another assignment.
+    is_lone = len(columns) == 1 and (system == "moodle" or _is_ungraded(table, columns[0]))
+    fitting = exact or near or (columns if is_lone and not wanted else [])
     if not columns:
         raise Refusal(
             f"The sheet has no column that takes points. Add the assignment in {system.title()}, "
@@ -69,6 +73,10 @@ def maximum_of(column: Column) -> float | None:
     return maximum or None
 
 
+def _is_ungraded(table: Table, column: Column) -> bool:
+    return not any(re.search(r"\d", table.rows[row][column.index]) for row in people_in(table))
+
+
 def _is_near(title: str, name: str, *, loosely: bool) -> bool:
     """ "HW 2: Linear regression" is our column, but "Linear regression quiz" may not be."""
     return name in title and (loosely or bool(_NUMBERING.fullmatch(title.replace(name, ""))))
@@ -76,10 +84,13 @@ def _is_near(title: str, name: str, *, loosely: bool) -> bool:
 
 def _grade_columns(table: Table, system: str) -> Iterator[Column]:
     if system == "moodle":
-        if (index := table.roles.get("maximum")) is not None:
-            yield Column(index - 1, table.header[index - 1], table.rows[0][index])
+        index, maximum = table.roles["grade"], table.roles.get("maximum")
+        maxima = Counter(row[maximum] if maximum else "" for row in table.rows)
+        if "scale" not in map(squash, table.header):
+            yield Column(index, table.header[index], maxima.most_common(1)[0][0])
         return
-    points = next((row for row in table.rows if squash(row[0]) == "pointspossible"), None)
+    settings = (row for row in table.rows if any("Points Possible" in c.title() for c in row[:9]))
+    points = next(settings, None) if system == "canvas" else None
     for index, heading in enumerate(cell.strip() for cell in table.header):
         if index in table.roles.values():
             continue

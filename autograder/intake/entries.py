@@ -14,6 +14,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 MOST_FOLDERS_DEEP = 40
+LONGEST_PATH = 1000
 
 _CLUTTER = re.compile(
     r"""\._.* | ~\$.* | __MACOSX | __pycache__ | __zip_filename__ | (site|dist)-packages
@@ -96,13 +97,15 @@ def list_zip(file: IO[bytes]) -> list[Entry]:
 
 
 def _zipped(archive: ZipFile, member: ZipInfo) -> Entry:
-    name = member.filename.replace("\\", "/")
+    name = member.filename[:LONGEST_PATH].replace("\\", "/")
     with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
         name = name if member.flag_bits & 0x800 else name.encode("cp437").decode("utf-8")
     path = tuple(part for part in name.split("/") if part not in ("", "."))
     if ".." in path or re.match(r"/|[A-Za-z]:/", name):
         path = path if name[0] != "/" or not path else ("", *path)
         return Entry(path, "refused", fault="points outside its folder")
+    if len(member.filename) > LONGEST_PATH:
+        return Entry(path, "refused", fault=f"has a path of over {LONGEST_PATH:,} characters")
     if len(path) > MOST_FOLDERS_DEEP:
         return Entry(path[:MOST_FOLDERS_DEEP], "refused", fault=_TOO_DEEP)
     if stat.S_ISLNK(member.external_attr >> 16):

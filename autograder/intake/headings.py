@@ -28,7 +28,7 @@ _MEANINGS = {
     for role, headings in _HEADINGS.items()
     for rank, heading in enumerate(headings.split())
 }
-PARTICIPANT = re.compile(r"(\D{3,}?)\s*([1-9]\d*)")
+PARTICIPANT = re.compile(r"(\D{3,40}?)\s*([1-9]\d*)")
 """Moodle's "Participant 123", in any language."""
 
 
@@ -48,21 +48,26 @@ def find_roles(header: Row, rows: list[Row]) -> dict[str, int]:
 
 
 def _moodle_roles(header: Row, rows: list[Row]) -> dict[str, int]:
-    """Moodle translates its worksheet's headings, so it is known by its shape: a participant in
-    the first column, and to the right of the grade the same maximum in every row."""
-    filled = [row for row in rows if "".join(row).strip()]
-    if not filled or sum(bool(cell.strip()) for cell in header) < 5:
-        return {}
-    first = next(column for column, cell in enumerate(header) if cell.strip())
-    if PARTICIPANT.fullmatch(header[first].strip()) or not all(
-        len(row) > first and PARTICIPANT.fullmatch(row[first].strip()) for row in filled
-    ):
+    """Moodle translates its worksheet's headings, so in other languages it is known by its shape:
+    a participant in the first column, and after the grade the same maximum in every row."""
+    columns = {squash(cell[:50]): column for column, cell in enumerate(header) if cell.strip()}
+    if "identifier" in columns and "grade" in columns:
+        english = {"moodle": "identifier", "grade": "grade", "maximum": "maximumgrade"}
+        roles = {role: columns[heading] for role, heading in english.items() if heading in columns}
+        return roles if _participants(rows, roles["moodle"]) else {}
+    first = min(columns.values(), default=0)
+    if len(columns) < 7 or _participants([header], first):
         return {}
     # Under anonymous marking there are no names, and the status comes second.
     is_anonymous = squash(header[first + 1]) in ("status", "statut", "estado")
     roles = {"moodle": first} | ({} if is_anonymous else {"name": first + 1})
-    for column in reversed(range(first + 3, len(header) - 1)):
-        cells = {"".join(row[column : column + 1]).strip() for row in filled}
+    participants = _participants(rows, first)
+    for column in reversed(range(first + 3, len(header) - 2)):
+        cells = {"".join(row[column : column + 1]).strip() for row in participants}
         if len(cells) == 1 and re.fullmatch(r"\d[\d.,]*", cells.pop()):
-            return roles | {"maximum": column}
-    return roles if squash(header[first]) == "identifier" else {}
+            return roles | {"grade": column - 1, "maximum": column}
+    return {}
+
+
+def _participants(rows: list[Row], column: int) -> list[Row]:
+    return [row for row in rows if len(row) > column and PARTICIPANT.fullmatch(row[column].strip())]

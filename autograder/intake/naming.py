@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from hashlib import sha256
 from unicodedata import category, normalize
 
-CODE = re.compile(r"\.(py|ipynb)( ?\(\d+\)|[ _-]\d+)?(\.(txt|json|py|ipynb))*\s*$", re.IGNORECASE)
+CODE = re.compile(
+    r"\.(py|ipynb)( ?\(\d+\)|[ _-]\d+)?(\.(txt|json|py|ipynb)){0,3}\s*$", re.IGNORECASE
+)
 """The end of a module's or a notebook's name, also as browsers and mail programs leave it."""
 
 _SUFFIX = re.compile(r"(\.(py|ipynb|tar))?\.(\w{1,5}|pages)$", re.IGNORECASE)

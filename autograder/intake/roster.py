@@ -1,5 +1,6 @@
 """Who is in the class, from a list of students or from any LMS's grade sheet."""
 
+import re
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,6 +12,7 @@ from autograder.intake.naming import printable, student_names
 from autograder.intake.table import Table, read_table
 
 _ID_ROLES = ("canvas", "moodle", "student", "id", "username", "sid", "email")
+_NOBODY = {"pointspossible", "studenttest", "total", "average"}
 
 
 class Person(Struct, frozen=True):
@@ -39,19 +41,20 @@ def read_roster(path: Path) -> list[Person]:
 
 
 def people_in(table: Table) -> dict[int, Person]:
-    """By row. Canvas's rows of settings and its test student are nobody."""
+    """By row. Rows of settings or totals, and Canvas's test student, are nobody."""
     people = {number: _person(table.roles, row) for number, row in enumerate(table.rows)}
     return {
         number: person
         for number, person in people.items()
-        if person.student and squash(person.name) not in ("pointspossible", "studenttest")
+        if squash(person.student) and _NOBODY.isdisjoint(map(squash, (person.student, person.name)))
     }
 
 
 def _person(roles: dict[str, int], row: Row) -> Person:
     cells = {role: printable(" ".join(row[column].split())) for role, column in roles.items()}
-    # Brightspace puts # before an id, and a spreadsheet's user may put an apostrophe.
-    ids = {role: value for role in _ID_ROLES if (value := cells.get(role, "").lstrip("#'"))}
+    # Brightspace puts # before an id, a spreadsheet's user an apostrophe, and pandas .0 after it.
+    bare = {role: re.sub(r"^[#']*(?:(\d+)\.0+$)?", r"\1", cell) for role, cell in cells.items()}
+    ids = {role: bare[role] for role in _ID_ROLES if bare.get(role)}
     if participant := PARTICIPANT.fullmatch(ids.get("moodle", "")):
         ids |= {"label": participant[1], "moodle": participant[2]}
     name, first = cells.get("name") or cells.get("last", ""), cells.get("first", "")

@@ -9,6 +9,7 @@ import io
 import re
 import shutil
 from functools import cache
+from unittest.mock import patch
 from zipfile import ZipFile
 
 import pytest
@@ -17,6 +18,7 @@ from autograder.cli import app
 from autograder.errors import Refusal
 from autograder.gradebook import Gradebook
 from autograder.gradebook.decisions import Excusal
+from autograder.grading.pool import record_in_parallel
 from tests.exports.lms_sheets import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 from tests.intake import downloads
 from tests.writing import rewritten
@@ -39,13 +41,16 @@ def resaved(sheet, delimiter):
 
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory, linear):
+    cases = record_in_parallel(linear)  # once, since it is most of a first run
+
     @cache
     def graded(system):
         works = dict.fromkeys((1, 5, 6), linear.source)
         works |= {2: rewritten(linear, add_bias="return X"), 3: b"%PDF\0"}
         folder = tmp_path_factory.mktemp(system)
         download = downloads.save(folder / "class.zip", getattr(downloads, system)(works))
-        run("grade", "linear_regression", download, "--out", folder / "out", "--jobs", 1)
+        with patch("autograder.gradebook.run.record_in_parallel", return_value=cases):
+            run("grade", "linear_regression", download, "--out", folder / "out", "--jobs", 1)
         with Gradebook(folder / "out") as book:
             book.log.decide(Excusal(book.students()[3]), "staff")
         return folder / "out"
@@ -160,8 +165,9 @@ def test_gradescope_gets_a_plain_list(export):
         ("moodle", None, (), "Download grading worksheet"),
         ("brightspace", None, (), "--sheet FILE"),
         ("moodle", MOODLE.replace("Participant 5", "Participant 6"), (), "No row"),
-        ("moodle", MOODLE.replace("66.00", "Pass"), (), "no column that takes points"),
+        ("moodle", MOODLE.replace("Maximum grade", "Scale"), (), "no column that takes points"),
         ("canvas", CANVAS.replace("regression", "regression quiz"), (), "--column"),
+        ("canvas", CANVAS.replace("regression (8)", "regression"), (), "--column"),
         ("canvas", CANVAS, ("--column", "Exam"), r"Quiz \(7\)"),
         ("canvas", CANVAS.replace("66.00", '"1,000"'), (), "two ways"),
         ("canvas", re.sub(".*Points Possible.*", "", CANVAS), (), "Points Possible"),
@@ -188,8 +194,8 @@ def test_a_translated_and_resaved_worksheet(export):
         "Tunniste,Koko nimi,Posti,Tila,Arvosana,Enintään,Muutettavissa,Palautettu,Arvioitu,Palaute"
     )
     sheet = header + MOODLE[MOODLE.index("\n") :].replace("Participant ", "Osallistuja")
-    rows, _ = export("moodle", resaved(sheet, ";"), encoding="cp1252")
-    assert [row[4] for row in rows] == ["Arvosana", "60", "56", "", "", ""]
+    rows, _ = export("moodle", resaved(sheet + "Total", ";"), encoding="cp1252")
+    assert [row[4] for row in rows] == ["Arvosana", "60", "56", "", "", "", ""]
 
 
 def test_decimal_commas_are_followed(export):

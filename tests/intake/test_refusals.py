@@ -46,6 +46,7 @@ BAD = {
         lambda inner, _: zipped({"a.zip": inner}), range(4), zipped({"a.py": ""})
     ),
     "40 folders deep": zipped({"a/" * 50 + "a.py": WORK}),
+    "1,000 characters": zipped({".py" * 20_000: WORK}),
     "50,000 files": b"PK\1\2" * 50_001,
     "another kind": zipped({"work.rar": b"Rar!"}),
     "only `s002.zip/work.pdf`": zipped({"work.pdf": b"%PDF"}),

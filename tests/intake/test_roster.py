@@ -34,6 +34,7 @@ def roster(tmp_path):
         'Class list, "spring" term\nName,Machine learning\n\n' + CLEAN,
         "Voornaam;Naam;Studentnummer\nÉlève;s001;0101\nStudent;s002;0102",
         CLEAN + "Student s002,0102\n",
+        CLEAN.replace("0101", "0101.0") + "Total,2\n",
     ],
 )
 def test_a_roster_reads_the_same_however_it_was_saved(roster, saved):
