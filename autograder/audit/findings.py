@@ -106,7 +106,7 @@ def _judge_mistake(trial: Trial, lost: list[ExerciseResult]) -> Iterator[Finding
         detail = _explained(exercise)
         if exercise.name != trial.exercise:
             message = f"{trial.name} also costs marks in `{exercise.name}`."
-            advice = "An exercise may use only those that are listed before it."
+            advice = "The solution stands in only for earlier exercises, and within the time limit."
             yield Finding(message, f"{detail}\n{advice}", trial)
         elif "`NameError`" in detail:
             yield Finding(f"{trial.name} uses a name that isn't defined.", detail, trial)

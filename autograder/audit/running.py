@@ -12,7 +12,7 @@ from autograder.grading.grader import Grader
 from autograder.grading.result import Result
 from autograder.grading.workers import core_count, workers
 from autograder.intake.submission import Submission
-from autograder.sandbox.launching import require_isolation
+from autograder.sandbox.launching import can_isolate
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Outcome:
 
 def run_trials(assignment: Assignment, cases: Cases, seeds: int) -> list[Outcome]:
     """All trials meet the cases that students will. Right ones meet those of other seeds too."""
-    seed, isolated = assignment.outline.seed, _can_isolate()
+    seed, isolated = assignment.outline.seed, can_isolate()
     right = list(right_trials(assignment))
     groups = [[*right, *empty_trials(assignment)]]
     groups += [list(wrong_trials(assignment, exercise)) for exercise in assignment.exercises]
@@ -36,15 +36,6 @@ def run_trials(assignment: Assignment, cases: Cases, seeds: int) -> list[Outcome
     with workers(min(core_count(), len(jobs))) as pool:
         futures = [pool.submit(_run, assignment.folder, isolated, *job) for job in jobs]
         return [outcome for future in futures for outcome in future.result()]
-
-
-def _can_isolate() -> bool:
-    """The code is the author's own, but an alternative should meet the limits that students do."""
-    try:
-        require_isolation()
-    except Refusal:
-        return False
-    return True
 
 
 def _run(

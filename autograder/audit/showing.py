@@ -25,10 +25,9 @@ def show_audit(audit: Audit, console: Console) -> None:
     for kind, claim in _CLAIMS.items():
         good, count = audit.tally(kind)
         verdict = "[dim]none" if not count else "[green]pass" if good == count else "[red]FAIL"
-        tally = f"{good} of {count}"
         if kind == "mutant" and audit.equivalents:
-            tally += f" [dim](and {audit.equivalents} equivalent)"
-        table.add_row(verdict, claim.format(seeds=seeds), tally)
+            claim += f" [dim](besides {audit.equivalents} equivalent)"
+        table.add_row(verdict, claim.format(seeds=seeds), f"{good} of {count}")
     console.print(table)
     for finding in audit.findings:
         show_finding(finding, console)

@@ -36,7 +36,7 @@ def mutants_of(assignment: Assignment, exercise_name: str) -> list[Mutant]:
         # A bare number or slice would tell the author too little.
         is_bare = isinstance(node, ast.Constant | ast.Slice)
         before = ast.unparse(parent if is_bare else node).partition("\n")[0]
-        for replacement, words in mutations(node, parent):
+        for replacement, words in mutations(node, parent, assignment.names):
             with _replaced(parent, node, replacement):
                 source = ast.unparse(function)
                 after = ast.unparse(parent if is_bare else replacement).partition("\n")[0]

@@ -1,7 +1,7 @@
 """The small changes that make mutants, each with what it would mean in a student's code."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from copy import copy
 from typing import Any
 
@@ -65,7 +65,7 @@ _COMMUTATIVE_FUNCTIONS = {
 _TOO_FEW, _TOO_MANY = "a loop that runs once too few", "a loop that runs once too often"
 
 
-def mutations(node: ast.AST, parent: ast.AST) -> Mutations:
+def mutations(node: ast.AST, parent: ast.AST, exercises: Collection[str]) -> Mutations:
     if isinstance(node, ast.BinOp | ast.BoolOp | ast.AugAssign):
         for operator, words in _OPERATORS.get(type(node.op), []):
             yield _but(node, op=operator), words
@@ -74,6 +74,9 @@ def mutations(node: ast.AST, parent: ast.AST) -> Mutations:
     match node:
         case ast.BinOp():
             yield from _terms(node, parent)
+            yield from _brackets(node)
+        case ast.Call(func=ast.Name(id=name), args=[argument]) if name in exercises:
+            yield argument, f"a missing `{name}`"
         case ast.Call():
             yield from _calls(node)
         case ast.Constant(value=int() | float() as number):
@@ -114,6 +117,17 @@ def _terms(node: ast.BinOp, parent: ast.AST) -> Mutations:
             yield _but(node, left=node.right, right=node.left), "a fraction that is upside down"
         case ast.Pow():
             yield node.left, "a missing power"
+
+
+def _brackets(node: ast.BinOp) -> Mutations:
+    if isinstance(node.op, ast.Add):
+        return
+    match node.left:
+        case ast.BinOp(op=ast.Add() | ast.Sub()) as terms if not isinstance(node.op, ast.Sub):
+            yield _but(terms, right=_but(node, left=terms.right)), "missing brackets"
+    match node.right:
+        case ast.BinOp(op=ast.Add() | ast.Sub()) as terms:
+            yield _but(terms, left=_but(node, right=terms.left)), "missing brackets"
 
 
 def _calls(node: ast.Call) -> Mutations:

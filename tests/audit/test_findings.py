@@ -8,7 +8,6 @@ from autograder.audit import running
 from autograder.audit.findings import audit_assignment
 from autograder.cli.audit import audit
 from autograder.course.reading import read_assignment
-from autograder.errors import Refusal
 from autograder.grading.cases import decode_cases, record_cases
 
 LARGE_VALUES = """
@@ -54,10 +53,7 @@ def test_a_new_assignment_is_fit(draft, capsys):
 
 
 def test_it_works_where_nothing_can_isolate(draft, monkeypatch):
-    def refuse():
-        raise Refusal("no isolation")
-
-    monkeypatch.setattr(running, "require_isolation", refuse)
+    monkeypatch.setattr(running, "can_isolate", lambda: False)
     assert not findings(draft)
 
 
@@ -87,7 +83,7 @@ def test_a_survivor_comes_with_the_entry_that_excuses_it(draft, capsys):
     entry = output[output.index("[[equivalent]]") : output.index('reason = ""')]
     draft.append("assignment.toml", f'{entry}reason = "A length is never negative."\n')
     audit("spread", seeds=1)
-    assert "(and 1 equivalent)" in capsys.readouterr().out
+    assert "(besides 1 equivalent)" in capsys.readouterr().out
 
 
 def test_an_excuse_that_does_not_hold_is_found_at_its_line(draft):
