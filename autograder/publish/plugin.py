@@ -16,7 +16,7 @@ from autograder.publish.package import CARGO
 _BLANK_NOTEBOOK = b'{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}'
 
 
-class Plugin(AbstractOtterPlugin):
+class Plugin(AbstractOtterPlugin):  # type: ignore[misc]
     def before_grading(self, config: Any) -> None:
         """Otter would run the upload, import from its folder and unpickle its log, so it moves."""
         path = Path(self.submission_path)
@@ -36,5 +36,5 @@ class Plugin(AbstractOtterPlugin):
     def after_grading(self, results: Any) -> None:
         marks = self._marks.result()
         report = results_json(marks)
-        results.__init__(otter_results(marks))
+        results.__init__(otter_results(marks))  # otter keeps this object, so it is refilled
         results.to_gradescope_dict = lambda config: report

@@ -13,6 +13,7 @@ import numpy as np
 RELATIVE_TOLERANCE = 1e-7
 ABSOLUTE_TOLERANCE = 1e-9
 LONGEST_SHOWN = 600
+VALUES_DIFFER = "The values differ."
 
 Test = TypeVar("Test", bound=Callable[..., None])
 
@@ -53,7 +54,7 @@ def check(exercise: str, *, weight: float = 1) -> Callable[[Test], Test]:
 def assert_close(
     actual: Any,
     expected: Any,
-    message: str = "The values differ.",
+    message: str = VALUES_DIFFER,
     *,
     rtol: float = RELATIVE_TOLERANCE,
     atol: float = ABSOLUTE_TOLERANCE,
@@ -122,6 +123,9 @@ def shape_remark(value: Any, like: Any) -> str | None:
 
 def show(value: Any) -> str:
     """A value as a student would type it, cut short if it is long."""
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f" and np.isfinite(value).all():
+        noise = np.abs(value) < 1e-14 * np.abs(value).max(initial=0)
+        value = np.where(noise, 0.0, value)
     text = _spell(value)
     return text if len(text) <= LONGEST_SHOWN else text[:LONGEST_SHOWN] + " …"
 

@@ -1,0 +1,1 @@
+"""The public checks, and what runs them. Change nothing here."""

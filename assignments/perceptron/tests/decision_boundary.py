@@ -1,0 +1,15 @@
+"""Lets otter run one exercise's public checks, which are in checks/public_checks.py."""
+
+from typing import Any
+
+from checks.otter_cases import cases_of, try_your_function
+
+OK_FORMAT = False
+name = "decision_boundary"
+
+
+def run(check: Any, env: dict[str, Any]) -> None:
+    try_your_function(check, env)
+
+
+globals().update(cases_of(name, run))
