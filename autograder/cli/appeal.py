@@ -21,9 +21,10 @@ def appeal(
     no_sandbox
         Run the submission unconfined. Only for code that you trust.
     """
-    from autograder.cli.summary import console, printable
+    from autograder.cli.summary import console
     from autograder.gradebook import Gradebook
     from autograder.gradebook.appeal import account_of, reproduce
+    from autograder.intake.naming import printable
 
     with Gradebook(folder) as book:
         standing = book.standing(student)

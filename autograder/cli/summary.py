@@ -11,6 +11,7 @@ from rich.table import Table
 from autograder.course.assignment import Assignment
 from autograder.gradebook.run import Run
 from autograder.grading.result import Result
+from autograder.intake.naming import printable
 
 MOST_LISTED = 20
 _BAR = 20
@@ -71,11 +72,6 @@ def print_summary(run: Run, assignment: Assignment, out: Path) -> None:
     console.print(f"Wrote {out / 'grades.csv'} and {out / 'results'}.")
 
 
-def printable(text: str) -> str:
-    """Without the control characters by which a student's text could steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)
-
-
 def _full_marks(run: Run, assignment: Assignment) -> Table:
     table = Table("Exercise", "Full marks", "", box=None, pad_edge=False)
     for name in assignment.names:
@@ -93,6 +89,6 @@ def _list(title: str, lines: Sequence[str], most: int = MOST_LISTED) -> None:
     if lines:
         console.print(f"\n{title} ({len(lines)})", style="bold")
         for line in lines[:most]:
-            console.print(f"  {printable(line)}")
+            console.print("  " + printable(" ".join(line.split())))
         if len(lines) > most:
             console.print(f"  … and {len(lines) - most} more")

@@ -39,9 +39,9 @@ class Summary:
         result = standing.result
         self.statuses[result.status] += 1
         if result.status == "missing":
-            self.missing.append(standing.details.name or standing.student)
+            self.missing.append(standing.who)
         elif standing.troubles:
-            self.troubles[standing.student] = " ".join(standing.troubles)
+            self.troubles[standing.who] = " ".join(standing.troubles)
         if result.score is None or result.status == "missing":
             return
         self.scores.append(result.score)
@@ -73,7 +73,7 @@ def write_outputs(book: Gradebook) -> Summary:
             write_whole(path, json.format(json.encode(result)) + b"\n")
             written.append((standing.result_id, student))
             summary.moves += [
-                Move(student, was, result.score) for _, was in last if was != result.score
+                Move(standing.who, was, result.score) for _, was in last if was != result.score
             ]
     write_whole(book.folder / "grades.csv", sheet.getvalue().encode())
     with transaction(book.database):

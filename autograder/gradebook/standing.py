@@ -21,6 +21,7 @@ from autograder.gradebook.decisions import (
     WrittenMark,
 )
 from autograder.grading.result import ExerciseResult, Result
+from autograder.intake.roster import Person
 from autograder.intake.submission import Submission
 
 D = TypeVar("D")
@@ -77,6 +78,11 @@ class Standing:
     @property
     def student(self) -> str:
         return self.details.student
+
+    @property
+    def who(self) -> str:
+        """The name too, since an LMS's ids mean nothing to the staff."""
+        return str(Person(self.student, self.details.name, {}))
 
     def decisions(self, kind: type[D]) -> list[D]:
         return [entry.decision for entry in self.entries if isinstance(entry.decision, kind)]

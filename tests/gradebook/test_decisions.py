@@ -101,7 +101,10 @@ def test_a_roster_finds_the_absent_whose_decisions_then_follow_them(course, line
         "username,name\ns001,Student A\ns002,Student B\ns008,Student C\ns009,Student D\n"
     )
     run = course.regrade(roster=roster)
-    assert (run.summary.missing, run.strangers) == (["Student C", "Student D"], ["s003"])
+    assert (run.summary.missing, run.strangers) == (
+        ["Student C (s008)", "Student D (s009)"],
+        ["s003"],
+    )
     until = datetime(2027, 5, 1, tzinfo=UTC)
     course.book.log.decide(Excusal("s008"), "ta")
     course.book.log.decide(Extension("s009", until), "ta")
