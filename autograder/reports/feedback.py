@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from autograder.course.checking import VALUES_DIFFER
 from autograder.course.outline import Task
 from autograder.grading.result import ExerciseResult, Result
 from autograder.reports.blocks import Block, Code, Formula, Quote, Remark, Row, Tally, out_of
@@ -11,7 +12,6 @@ GRADER_FAULT = (
     "The grader met a fault of its own on this submission. That costs you nothing: "
     "the staff will grade it again."
 )
-_OBVIOUS = "The values differ."
 
 
 def is_unwritten(result: ExerciseResult) -> bool:
@@ -31,7 +31,7 @@ def exercise_blocks(
     failure = result.failure
     if why := cause(result):
         yield Remark(why, is_key=True)
-    if failure and failure.message not in why and failure.message != _OBVIOUS:
+    if failure and failure.message not in why and failure.message != VALUES_DIFFER:
         yield Remark(failure.message)
     if failure and failure.example:
         yield failure.example

@@ -14,7 +14,7 @@ from autograder.loading.work import read_work
 
 PIECE_LENGTH = 12
 """Nodes of the syntax tree: about as many as in a short line."""
-FULL_STATEMENTS = 4
+FULL_STATEMENTS = 6
 """A function with fewer statements weighs less, since there are few ways to write it."""
 MOST_NODES = 20_000
 """What is compared of one submission. A long-winded one has about 2,000."""

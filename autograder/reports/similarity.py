@@ -2,7 +2,7 @@
 
 Each submission is a set of pieces: short runs of its code, and its wrong answers. A piece weighs
 less the more students have it, and nothing if the solution has it. A pair's similarity is the
-weight that they share, over the weight of the lighter of the two.
+weight that they share, over the geometric mean of their own weights.
 """
 
 import math
@@ -16,9 +16,11 @@ from autograder.gradebook.book import About, Gradebook
 from autograder.grading.result import Excerpt, ExerciseResult
 from autograder.reports.fingerprints import Passage, passages
 
-LEAST_SIMILARITY = 0.25
-COINCIDENCE = 80.0
-"""Weight added to every submission's own, so that sharing all of very little proves little."""
+LEAST_SIMILARITY = 0.3
+LEAST_SHARED = 25.0
+"""About two lines that no one else has, and more than the usual one-liners add up to."""
+COINCIDENCE = 15.0
+"""Added to a pair's own weight, so that sharing all of little proves less than all of much."""
 UNEXPLAINED_ANSWER, EXPLAINED_ANSWER = 25.0, 12.0
 """The weights of wrong answers, where a piece of code weighs up to 1."""
 
@@ -121,8 +123,9 @@ class _Index:
             holders = [self._holders[s : s + n] for s, n in zip(starts, counts, strict=True)]
             weights = np.repeat(self._weights[own], counts)
             shared = np.bincount(np.concatenate(holders), weights, len(self._own))
-            similarity = shared / (np.minimum(self._totals, self._totals[student]) + COINCIDENCE)
-            for other in np.flatnonzero(similarity >= LEAST_SIMILARITY).tolist():
+            similarity = shared / (np.sqrt(self._totals * self._totals[student]) + COINCIDENCE)
+            is_telling = (shared >= LEAST_SHARED) & (similarity >= LEAST_SIMILARITY)
+            for other in np.flatnonzero(is_telling).tolist():
                 if other > student:
                     yield student, other, round(float(similarity[other]), 3)
 

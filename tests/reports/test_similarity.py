@@ -15,16 +15,21 @@ ONE_LINERS = {
     "loss_gradient": ["2 / X.shape[0] * np.dot(X.T, np.dot(X, w) - y)", "2*(X@w - y) @ X / len(X)"],
     "lms_update": ["w + alpha * np.dot(X.T, y - np.dot(X, w))", "w + alpha * (y - X @ w) @ X"],
 }
+DESCENT = "w = w0.copy()\nfor _ in range(steps):\n    w -= alpha * {}\nreturn w"
+LOOPS = {
+    "gradient_descent": DESCENT.format("gradient(w)"),
+    "fit_gradient_descent": DESCENT.format("loss_gradient(X, y, w)"),
+}
 
 
 @pytest.fixture
 def textbook(module):
     """Students 0 and 1 happen to choose the same line for every exercise."""
 
-    def textbook(number, **bodies):
+    def textbook(number):
         choose = random.Random(max(number, 1)).choice
         lines = {name: f"return {choose(ways)}" for name, ways in ONE_LINERS.items()}
-        return module(**(lines | bodies))
+        return module(**(lines | LOOPS))
 
     return textbook
 
