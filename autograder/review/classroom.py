@@ -1,9 +1,15 @@
 """Every student's standing, kept in memory so that a page needn't read the whole class."""
 
+import time
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from threading import Lock
 
+from autograder.errors import Refusal
 from autograder.gradebook import Gradebook, Standing
+
+SECONDS_BETWEEN_LOOKS = 1
 
 
 class Classroom:
@@ -31,6 +37,16 @@ class Classroom:
                     for student, standing in self._standings.items()
                 }
             return list(self._standings.values())
+
+    def keep_up(self, folder: Path) -> None:
+        """For a thread of its own, so that no page has to catch up with a whole regrade."""
+        with suppress(Refusal), Gradebook(folder) as book:  # the pages will say what is wrong
+            seen = None
+            while True:
+                if (version := book.rows("PRAGMA data_version")) != seen:
+                    seen = version
+                    self.standings(book)
+                time.sleep(SECONDS_BETWEEN_LOOKS)
 
 
 def _stamps(book: Gradebook) -> dict[str, object]:

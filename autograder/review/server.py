@@ -5,12 +5,12 @@ import socket
 import sqlite3
 from pathlib import Path
 from secrets import token_hex
+from threading import Thread
 
 from flask import Flask, Response, g, render_template, request
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
-from waitress import create_server
-from waitress.server import BaseWSGIServer
+from waitress.server import BaseWSGIServer, create_server
 from werkzeug.exceptions import HTTPException
 
 from autograder.errors import Refusal
@@ -35,6 +35,7 @@ def open_server(folder: Path, port: int | None) -> tuple[BaseWSGIServer, str]:
         desk.classroom.standings(book)
         listener = _listen(port)
         desk.pairing.ranking(book)
+    Thread(target=desk.classroom.keep_up, args=[folder], daemon=True).start()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
     app = Guard(create_app(desk), token)
     server = create_server(app, sockets=[listener], max_request_body_size=MOST_BYTES)
@@ -56,6 +57,7 @@ def create_app(desk: Desk) -> Flask:
     app.extensions["desk"] = desk
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     add_parts(app.jinja_env)
+    app.jinja_env.globals["desk"] = desk
     app.add_template_filter(describe)
     for blueprint in (*PAGES, changes):
         app.register_blueprint(blueprint)

@@ -11,7 +11,6 @@ from autograder.review.desk import desk
 from autograder.review.pages.paging import paged
 
 pages = Blueprint("overview", __name__)
-pages.add_app_template_global(desk, "desk")
 pages.add_app_template_global(alias_of)
 
 
