@@ -188,6 +188,11 @@ def _with_argument(index: int, name: str) -> Iterator[Guess]:
         lambda call: call.want + argument(call),
     )
     yield _guess(
+        f"over:{name}",
+        f"is the right one divided by {name}",
+        lambda call: call.want / argument(call),
+    )
+    yield _guess(
         f"times:{name}",
         f"is the right one multiplied by {name}. Is {name} a factor too many, or used where a 1 "
         "belongs?",

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from autograder.grading.diagnosis import misreadings
-from autograder.grading.diagnosis.evidence import Call, Evidence
+from autograder.grading.diagnosis.evidence import Call, Evidence, numbers
 from autograder.grading.diagnosis.factors import Factor, constant_factor, product, size_factors
-from autograder.grading.diagnosis.guessing import Guess
+from autograder.grading.diagnosis.guessing import Guess, holds
 
 Solve = Callable[[tuple[Any, ...]], Any]
 
@@ -30,6 +30,8 @@ class Slip:
     def made_in(self, solve: Solve) -> Guess:
         def compute(call: Call) -> Any:
             changed = self.changes(call)
+            if not all(map(_is_finite, changed.values())):
+                raise ValueError("LAPACK prints about such arguments, or never returns")
             return solve(tuple(changed.get(i, value) for i, value in enumerate(call.args)))
 
         return Guess(self.kind, self.message, compute)
@@ -49,6 +51,7 @@ def plain_slips(evidence: Evidence) -> Iterator[Slip]:
     for index, name, _ in _of_type(int | float | np.number, evidence):
         for usual in _USUAL_VALUES:
             message = f"It ignores {name}, and always acts as if that were {usual}."
+            message += "" if usual else " Is a term missing, or a result never stored?"
             yield Slip(f"ignored:{name}", message, partial(_replace, {index: usual}))
     sizes = list(size_factors(evidence))
     pairs = [product(size, each) for size in sizes[:2] for each in _USUAL_FACTORS + _RARE_FACTORS]
@@ -70,20 +73,27 @@ def plain_slips(evidence: Evidence) -> Iterator[Slip]:
 
 def remote_slips(evidence: Evidence) -> Iterator[Slip]:
     """Those that are more often the effect of another slip than the cause."""
-    yield from _scaled(np.ndarray, _USUAL_FACTORS, evidence)
+    for index, name, _ in _of_type(np.ndarray | list, evidence):
+        yield from _table(misreadings.OF_POSITIONS, [index], name)
     for index, name, _ in _of_type(float | np.ndarray, evidence):
         yield from _table(misreadings.OF_NUMBERS, [index], name)
+    yield from _scaled(np.ndarray, _USUAL_FACTORS, evidence)
 
 
-def common_slips(evidence: Evidence) -> list[Slip]:
-    """Those that are worth trying beside another fault."""
+def common_slips(evidence: Evidence, solve: Solve) -> list[Slip]:
+    """Those that are worth trying beside another fault, and that leave a problem with an answer."""
+
+    def has_an_answer(slip: Slip) -> bool:
+        return _is_finite(numbers(slip.made_in(solve).compute(evidence.probe)))
+
     sizes = list(size_factors(evidence))[:2]
     pairs = [product(size, each) for size in sizes for each in _USUAL_FACTORS[1:]]
     others = ("one_less:", "one_more:", "zeros:")
-    return [
+    slips = [
         *_scaled(float, [*_USUAL_FACTORS, *sizes, *pairs], evidence),
         *(slip for slip in plain_slips(evidence) if slip.kind.startswith(others)),
     ]
+    return [slip for slip in slips if holds(has_an_answer, slip)]
 
 
 def rows_missing_from_a_mean(evidence: Evidence, solve: Solve) -> Iterator[Guess]:
@@ -108,6 +118,10 @@ def row_groups(evidence: Evidence) -> Iterator[tuple[list[int], str, str]]:
         positions, names, values = zip(*group, strict=True)
         noun = "row" if getattr(values[0], "ndim", 1) > 1 else "entry"
         yield list(positions), " and ".join(names), noun
+
+
+def _is_finite(value: Any) -> bool:
+    return not isinstance(value, np.ndarray | float) or bool(np.isfinite(value).all())
 
 
 def _length(values: tuple[Any, ...]) -> int:

@@ -15,6 +15,8 @@ from autograder.grading.diagnosis.evidence import Call, Evidence
 from autograder.grading.diagnosis.guessing import Guess, holds
 from autograder.grading.result import Diagnosis
 
+Groups = list[list[list[int]]]
+
 SLACK = 2
 """By how much rounding may change the size of a part."""
 
@@ -47,7 +49,7 @@ def flawed_arrangement(evidence: Evidence, listed: list[Guess]) -> Diagnosis | N
     return Diagnosis(f"flaws:{' '.join(flaws)}", " ".join(flaws)) if flaws else None
 
 
-def _groups(answer: Any, expected: Any) -> list[list[list[int]]]:
+def _groups(answer: Any, expected: Any) -> Groups:
     """An answer is one group of parts, or a list of such groups."""
     groups = answer if isinstance(expected[0], tuple | list) else [answer]
     return [[np.ravel(part).tolist() for part in group] for group in groups]
@@ -78,7 +80,7 @@ def _flaws(answer_to: Callable[[Call], Any], evidence: Evidence) -> list[str]:
     return sorted({*flaws, *_dependence(answers, models, evidence)})
 
 
-def _flaws_of_one(groups: list[list[list[int]]], models: list[list[list[int]]]) -> Iterator[str]:
+def _flaws_of_one(groups: Groups, models: Groups) -> Iterator[str]:
     for group, model in zip(groups, models, strict=True):
         wanted = set().union(*model)
         found = Counter(value for part in group for value in set(part))
@@ -90,10 +92,21 @@ def _flaws_of_one(groups: list[list[list[int]]], models: list[list[list[int]]]) 
             yield "A part holds the same value more than once."
         elif found.total() > len(found):
             yield "Its parts overlap: some values are in more than one."
+    yield from _flaws_across(groups, models)
     got, want = (np.array(sorted(list(map(len, g)) for g in each)) for each in (groups, models))
     if np.abs(got - want).max() > (SLACK if len(groups) == 1 else 0):
         is_permuted = np.abs(np.sort(got) - np.sort(want)).max() <= (len(groups) == 1) * SLACK
         yield _PERMUTED if is_permuted else _UNEVEN
+
+
+def _flaws_across(groups: Groups, models: Groups) -> Iterator[str]:
+    """Where a part holds each value in just one of the groups, as a rule and not by chance."""
+    for position in range(len(models[0])) if len(models) > 2 else ():
+        found, once = (Counter(v for g in each for v in g[position]) for each in (groups, models))
+        if once.total() == len(once) and once.keys() - found.keys():
+            yield f"Some values are never in part {position + 1}."
+        if once.total() == len(once) and found.total() > len(found):
+            yield f"Some values are in part {position + 1} more than once."
 
 
 def _steps(answers: dict[Call, Any]) -> set[int]:

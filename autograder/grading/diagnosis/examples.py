@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.course.checking import show
+from autograder.course.checking import VALUES_DIFFER, show
 from autograder.grading.attempt import Attempt
 from autograder.grading.diagnosis.evidence import CLEAR, Call
 from autograder.grading.diagnosis.shapes import misfit
@@ -40,7 +40,7 @@ def easiest_miss(attempt: Attempt, calls: list[Call]) -> Miss:
     if not certain:
         return first_miss(attempt)
     call = easiest(certain)
-    return missed.get(call.seen) or Miss(misfit(call) or "The values differ.", call.seen)
+    return missed.get(call.seen) or Miss(misfit(call) or VALUES_DIFFER, call.seen)
 
 
 def easiest(calls: list[Call]) -> Call:

@@ -37,17 +37,22 @@ class Factor:
 
 
 def sizes_in(evidence: Evidence) -> dict[str, Callable[[Call], int]]:
-    """The sizes of the first matrix among the arguments, or else of the first vector."""
+    """The sizes of the first matrix among the arguments or else the first vector, and of lists."""
     arrays = [each for each in evidence.parameters if isinstance(each[2], np.ndarray)]
-    if not arrays:
-        return {}
-    index, name, value = max(arrays, key=lambda each: each[2].ndim)
-    if value.ndim < 2:
-        return {f"the length of {name}": lambda call: np.size(call.args[index])}
-    return {
-        f"the number of rows of {name}": lambda call: call.args[index].shape[0],
-        f"the number of columns of {name}": lambda call: call.args[index].shape[1],
-    }
+    lists = [each for each in evidence.parameters if isinstance(each[2], list)]
+    sizes: dict[str, Callable[[Call], int]] = {}
+    for index, name, value in sorted(arrays, key=lambda each: -each[2].ndim)[:1] + lists:
+        if getattr(value, "ndim", 1) < 2:
+            sizes[f"the length of {name}"] = partial(_size, index, 0)
+        else:
+            sizes[f"the number of rows of {name}"] = partial(_size, index, 0)
+            sizes[f"the number of columns of {name}"] = partial(_size, index, 1)
+    return sizes
+
+
+def _size(index: int, axis: int, call: Call) -> int:
+    value = call.args[index]
+    return len(value) if isinstance(value, list) else (*np.shape(value), 1, 1)[axis]
 
 
 def size_factors(evidence: Evidence) -> Iterator[Factor]:
@@ -88,11 +93,10 @@ def constant_factor(value: float) -> Factor:
             lambda _: -1,
         )
     advice = "Look for a factor that is missing, or one too many."
-    if value < 0:
-        advice = "Check your signs as well as your constant factors."
+    advice = _LOGARITHMS.get(abs(value), advice) + " Check your signs too." * bool(value < 0)
     fraction = simple_fraction(value)
     spelled = f"{value:.4g}" if fraction is None else str(fraction)
-    return Factor(f"multiplied by {spelled}", _LOGARITHMS.get(value, advice), lambda _: value)
+    return Factor(f"multiplied by {spelled}", advice, lambda _: value)
 
 
 def product(first: Factor, second: Factor) -> Factor:
@@ -119,7 +123,8 @@ def fitting_factors(base: Guess, evidence: Evidence, sizes: list[Factor]) -> Ite
         return
     if (fraction := simple_fraction(ratio)) and fraction != 1:
         yield constant_factor(float(fraction))
-    yield from (constant_factor(each) for each in _LOGARITHMS if abs(each / ratio - 1) < CLEAR)
+    logarithms = (each * np.sign(ratio) for each in _LOGARITHMS)
+    yield from (constant_factor(each) for each in logarithms if abs(each / ratio - 1) < CLEAR)
     for size in sizes:
         if 0 < (value := size.of(probe)) < np.inf and (fraction := simple_fraction(ratio / value)):
             yield size if fraction == 1 else product(size, constant_factor(float(fraction)))

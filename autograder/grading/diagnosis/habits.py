@@ -41,7 +41,8 @@ def _nudged(args: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
     for index, value in enumerate(args):
         if isinstance(value, float | np.ndarray) and np.asarray(value).dtype.kind == "f":
             slope = np.sqrt(np.arange(2, np.size(value) + 2)).reshape(np.shape(value))
-            for nudge in (NUDGE * slope, -NUDGE * slope):
+            step = NUDGE * slope * (np.abs(value).max() or 1)
+            for nudge in (step, -step):
                 yield (*args[:index], value + nudge, *args[index + 1 :])
 
 

@@ -34,6 +34,10 @@ OF_COUNTS: Changes = {
     ),
     "half": (AS_IF + "half as large a {0}.", lambda n: n // 2),
 }
+OF_POSITIONS: Changes = {
+    "each_less": ("It takes each value in {0} as 1 less than it is.", lambda x: np.subtract(x, 1)),
+    "each_more": ("It takes each value in {0} as 1 more than it is.", lambda x: np.add(x, 1)),
+}
 OF_NUMBERS: Changes = {
     "absolute": (AS_IF + "the absolute value of {0}: its sign gets lost.", np.abs),
     "squared": (AS_IF + "{0} squared. Is it applied twice, or inside a square?", np.square),
@@ -75,6 +79,10 @@ OF_ARRAYS: Changes = {
     "first_two": (
         "It uses only the first two {2} of {0}, but there may be more.",
         lambda x: x * (np.arange(x.shape[-1]) < 2),
+    ),
+    "first_three": (
+        "It uses only the first three {2} of {0}, but there may be more.",
+        lambda x: x * (np.arange(x.shape[-1]) < 3),
     ),
     "first_twice": (
         "It counts the first {1} of {0} twice.",
@@ -130,7 +138,7 @@ OF_ROWS: Changes = {
         lambda x: x[-1:],
     ),
     "backwards": (
-        "It takes {0} from the end backwards, as happens too when the last of equals wins a tie.",
+        "It acts as if {0} ran backwards. Do you start at the end, or let the last win a tie?",
         lambda x: x[::-1],
     ),
 }

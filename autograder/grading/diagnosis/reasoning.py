@@ -75,7 +75,7 @@ def _guesses(evidence: Evidence, listed: list[Guess], versions: Versions) -> Ite
         yield guess
         tried.append(guess)
     yield from _scaled(tried, evidence)
-    slips = arguments.common_slips(evidence)
+    slips = arguments.common_slips(evidence, solve)
     for mistake, guess in zip(exercise.mistakes, listed, strict=True):
         listed_slip = arguments.Slip(guess.kind, guess.message, lambda _: {})
         solve_wrongly = versions.solver(exercise, mistake.source)

@@ -1,4 +1,4 @@
-"""Slips of the pen that the audit's mutants leave out: brackets, and one name for another."""
+"""Slips of the pen that the audit's mutants leave out, such as one name for another."""
 
 import ast
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ def rewrites_of(assignment: Assignment, exercise: Exercise) -> Iterator[tuple[st
     """The words for each slip, and the exercise's source with it."""
     function = ast.parse(function_source(assignment.source, exercise.name))
     for position, node in enumerate(ast.walk(function)):
-        for words, replacement in _slips(node, exercise.parameters, assignment.names):
+        for words, replacement in _slips(node, exercise.parameters):
             copy = deepcopy(function)
             old = list(ast.walk(copy))[position]
             yield words, ast.unparse(_Replace(old, replacement).visit(copy))
@@ -28,13 +28,9 @@ class _Replace(ast.NodeTransformer):
         return self._new if node is self._old else self.generic_visit(node)
 
 
-def _slips(
-    node: ast.AST, parameters: tuple[str, ...], exercises: list[str]
-) -> Iterator[tuple[str, ast.AST]]:
+def _slips(node: ast.AST, parameters: tuple[str, ...]) -> Iterator[tuple[str, ast.AST]]:
     yield from ((_BRACKETS, each) for each in _regrouped(node))
     match node:
-        case ast.Call(func=ast.Name(id=name), args=[argument]) if name in exercises:
-            yield f"a missing `{name}`", argument
         case ast.BinOp(op=ast.Mult(), left=left, right=right):
             yield "an addition where a multiplication belongs", ast.BinOp(left, ast.Add(), right)
         case ast.Name(id=name, ctx=ast.Load()) if name in parameters:

@@ -30,7 +30,7 @@ FAULTS = {
         ("train_loss", "return np.mean((X @ w - y[:, None]) ** 2)", "broadcast:`X` and `y`"),
         ("train_loss", "return np.sum((X @ w - y)[:-1] ** 2) / len(y)", "no_last:`X` and `y`"),
         ("train_loss", "return np.mean(X @ w - y)", "mutant:train_loss:a missing power"),
-        ("train_loss", "return np.mean(X @ w - y**2)", f"mutant:train_loss:{BRACKETS}"),
+        ("train_loss", "return np.mean(X @ w - y) ** 2", f"mutant:train_loss:{BRACKETS}"),
         (
             "train_loss",
             "return np.sum((X @ w - y) ** 2) / (len(y) - 1)",
@@ -156,3 +156,9 @@ def test_junk_is_graded_without_a_fault(result_of, exercise, junk):
     result = result_of(name.get(exercise, "linear_regression"), exercise, f"return {junk}")
     assert result.score == 0
     assert result.failure.message
+
+
+def test_tiny_unequal_values_are_no_tie(result_of):
+    body = "return np.argmax(np.round(likelihoods * priors, 12))"
+    diagnosis = result_of("model_selection", "map_hypothesis", body).diagnosis
+    assert diagnosis is None or diagnosis.kind != "ties"

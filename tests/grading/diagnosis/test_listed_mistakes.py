@@ -1,3 +1,5 @@
+import ctypes
+
 import pytest
 
 from autograder.course.assignment import Mistake
@@ -30,7 +32,10 @@ ENDLESS = Mistake("endless", "train_loss", "No end.", "def train_loss(X, y, w):\
 GROWING = Mistake(
     "growing", "train_loss", "Grows.", "def train_loss(X, y, w):\n  while 1: y = np.append(y, y)"
 )
-LISTED = GROWING, ENDLESS, SUM, ABSOLUTE, STALE, NO_INPUTS
+FITTED = Mistake(
+    "fitted", "fit_univariate", "Backwards.", "def fit_univariate(x, y): return np.polyfit(x, y, 1)"
+)
+LISTED = FITTED, GROWING, ENDLESS, SUM, ABSOLUTE, STALE, NO_INPUTS
 
 
 @pytest.mark.parametrize("name", BUNDLED)
@@ -103,3 +108,10 @@ def test_a_random_mistake_is_known_with_another_generator(result_of):
     results = [result_of("model_selection", "split_indices", body(s), fixed) for s in (7, None)]
     assert results[0].diagnosis.message == "One seed."
     assert results[1].diagnosis.message == "The same arguments give another answer each time."
+
+
+def test_diagnosing_prints_nothing(result_of, capfd):
+    result = result_of(LINEAR, "fit_univariate", "return [np.sin(x[0]), np.sin(y[0])]", *LISTED)
+    ctypes.CDLL(None).fflush(None)  # LAPACK complains through C's own buffer
+    assert result.diagnosis is None
+    assert capfd.readouterr() == ("", "")
