@@ -27,6 +27,18 @@ def squeezed(code):
     return re.sub(r"\s+", "", code)
 
 
+def bodies_in(module):
+    """Each function's code below its docstring, squeezed."""
+    return {
+        node.name: "".join(
+            squeezed(ast.get_source_segment(module, statement))
+            for statement in node.body[bool(ast.get_docstring(node)) :]
+        )
+        for node in ast.parse(module).body
+        if isinstance(node, ast.FunctionDef)
+    }
+
+
 def test_the_assignments_folder_is_up_to_date(assignment):
     committed = files_under(handout_folder(assignment))
     assert committed == handout_files(assignment), "Run `autograder build`."
@@ -35,15 +47,11 @@ def test_the_assignments_folder_is_up_to_date(assignment):
 def test_no_handout_holds_a_solution_or_a_hidden_check(assignment):
     handed_out = squeezed("".join(texts_in(files_under(handout_folder(assignment).parent))))
     assert squeezed(f"def {assignment.names[0]}(") in handed_out
-    for node in ast.parse(assignment.source).body:
-        if isinstance(node, ast.FunctionDef):
-            statements = node.body[bool(ast.get_docstring(node)) :]
-            body = "".join(ast.get_source_segment(assignment.source, each) for each in statements)
-            assert squeezed(body) not in handed_out, node.name
-    own = squeezed("".join(texts_in(handout_files(assignment))))
+    for name, body in bodies_in(assignment.source).items():
+        assert body not in handed_out, name
+    hidden = bodies_in(assignment.files["hidden_checks.py"].decode())
     for check in (check for check in assignment.checks if not check.public):
-        assert f"{check.name}(" not in own
-        assert squeezed(check.title) not in own
+        assert hidden[check.name] not in handed_out, check.name
     for question in assignment.outline.questions:
         assert not any(squeezed(item.text) in handed_out for item in question.rubric)
 
