@@ -120,7 +120,7 @@ def _validate_places(parts: list[Part], required: list[Part]) -> None:
 
 def _validate_code(part: Part, exercises: list[str]) -> None:
     try:
-        tree = ast.parse(TransformerManager().transform_cell(part.content))  # type: ignore[no-untyped-call]
+        tree = ast.parse(TransformerManager().transform_cell(part.content))
     except SyntaxError as error:
         raise _Slip(part.line + (error.lineno or 1), f"{error.msg}.") from None
     for node in tree.body:

@@ -24,8 +24,9 @@ the cell, and then run the check below it. [README.md](README.md) has the points
 _LAST_CHECK = """\
 ## Hand it in
 
-Restart the kernel and run all the cells, so that the checks see just what the notebook holds. \
-Your mark also depends on hidden checks, which try the same ideas on many more inputs."""
+Restart the kernel and run all the cells, so that the checks see just what the notebook holds. An \
+unfinished exercise may stop that run: then run the cells below yourself. Your mark also depends \
+on hidden checks, which try the same ideas on many more inputs."""
 
 _EXPORT = """\
 **Save the notebook**, run the next cell, and hand in the zip that it makes. If it can't make one \

@@ -23,7 +23,7 @@ CARGO = "ml_autograder_cargo"
 
 _CASES = "cases.msgpack"
 _SHIPPED = Path(__file__).parent / "shipped"
-_CONFIG = {"plugins": ["autograder.publish.plugin.Plugin"], "show_hidden": True}
+_CONFIG = {"plugins": ["autograder.publish.plugin.Plugin"]}
 
 
 def package_files(assignment: Assignment, cases: Cases) -> Files:

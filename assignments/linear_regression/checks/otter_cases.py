@@ -14,7 +14,7 @@ def cases_of(exercise: str, run: Callable[..., None]) -> dict[str, Any]:
     """Otter quotes a line of the function that fails, so each test file brings its own `run`."""
     checks = vars(import_module(".public_checks", __package__))
     return {
-        name: test_case(name=_as_text(title_of(check)), points=1)(partial(run, check))
+        name: test_case(name=_as_text(title_of(check).rstrip(".")), points=1)(partial(run, check))
         for name, check in checks.items()
         if hasattr(check, "marking") and check.marking.exercise == exercise
     }
