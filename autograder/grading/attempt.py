@@ -75,21 +75,22 @@ class Attempt:
         return any(verdict.raised for verdict in self.verdicts.values())
 
 
-def run_checks(
+def run_attempt(
+    exercise: Exercise,
     scripts: Sequence[Script],
     judge: Judge,
     sandbox: Sandbox,
-    time_limit: float,
     stand_ins: Mapping[str, Callable[..., Any]],
-) -> dict[Check, Verdict]:
+) -> Attempt:
     verdicts = {script.check: NOT_RUN for script in scripts}
     try:
         process = sandbox.process()
-        process.begin(time_limit, stand_ins)
+        process.begin(exercise.task.time_limit, stand_ins)
     except Halt as halt:
-        return verdicts | {scripts[0].check: Verdict(Miss(halt.message, None), halt=halt)}
+        verdicts[scripts[0].check] = Verdict(Miss(halt.message, None), halt=halt)
+        return Attempt(exercise, verdicts)
     for script in scripts:
         verdicts[script.check] = judge.verdict(script, process)
         if verdicts[script.check].halt:
             break
-    return verdicts
+    return Attempt(exercise, verdicts, tuple(sorted(process.stand_ins_called)))

@@ -14,7 +14,7 @@ from autograder.course.checking import show
 from autograder.course.reading import explain_error
 from autograder.errors import Refusal
 from autograder.sandbox.messages import encode
-from autograder.sandbox.values import Codec, Handle, Items, Other, Packed
+from autograder.sandbox.values import Codec, Packed, is_plain
 
 Cases = Mapping[str, bytes]
 """For each check's name, its cases, encoded, the simplest first."""
@@ -37,7 +37,7 @@ def record_check(assignment: Assignment, check: Check, seed: int | None = None) 
 
     def note(student: None, solution: None = None, **arguments: Any) -> None:
         case = {name: Codec().pack(value) for name, value in arguments.items()}
-        if not all(map(_is_plain, case.values())):
+        if not all(map(is_plain, case.values())):
             raise Refusal(
                 f"{check.place}: cases must be plain data (numbers, strings, arrays, lists, "
                 "tuples, dicts) to be replayed. Don't use st.data(); make functions in the check."
@@ -94,12 +94,6 @@ def _independent_draws() -> Iterator[None]:
     finally:
         providers._get_local_constants, runner.generate_mutations_from = usual
         providers.CONSTANTS_CACHE.cache.clear()
-
-
-def _is_plain(packed: Packed) -> bool:
-    if isinstance(packed, Items):
-        return all(map(_is_plain, packed.items))
-    return not isinstance(packed, Handle | Other)
 
 
 def _difficulty(values: list[Any]) -> tuple[float, ...]:

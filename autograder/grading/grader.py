@@ -11,7 +11,7 @@ from autograder.course.assignment import Assignment, Exercise
 from autograder.course.declaring import Plot
 from autograder.errors import Refusal
 from autograder.grading import explaining
-from autograder.grading.attempt import Attempt, run_checks
+from autograder.grading.attempt import Attempt, run_attempt
 from autograder.grading.cases import Cases
 from autograder.grading.diagnosis import Diagnoser
 from autograder.grading.pictures import draw
@@ -124,10 +124,9 @@ class Grader(ExitStack):
     def _attempt(
         self, exercise: Exercise, scripts: Sequence[Script], replaced: set[str]
     ) -> Attempt:
-        was_fresh, limit = self._sandbox.is_fresh, exercise.task.time_limit
-        stand_ins = self._stand_ins.offer(sorted(replaced), limit)
-        verdicts = run_checks(scripts, self._judge, self._sandbox, limit, stand_ins)
-        attempt = Attempt(exercise, verdicts, tuple(sorted(self._stand_ins.called)))
+        was_fresh = self._sandbox.is_fresh
+        stand_ins = self._stand_ins.offer(sorted(replaced), exercise.task.time_limit)
+        attempt = run_attempt(exercise, scripts, self._judge, self._sandbox, stand_ins)
         retry = attempt.may_be_inherited and not was_fresh
         if retry or attempt.spoils_the_process:
             self._sandbox.discard()

@@ -20,11 +20,10 @@ class StandIns:
         self._isolated = isolated
         self._process: Process | None = None
         self._time_limit = 0.0
-        self.called: set[str] = set()
 
     def offer(self, names: Iterable[str], time_limit: float) -> dict[str, Callable[..., Any]]:
         """Functions for one attempt, on a budget of its own."""
-        self.called, self._process, self._time_limit = set(), None, time_limit
+        self._process, self._time_limit = None, time_limit
         return {name: partial(self._call, name) for name in names}
 
     def close(self) -> None:
@@ -40,7 +39,6 @@ class StandIns:
         return sandbox
 
     def _call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
-        self.called.add(name)
         if self._process is None:
             self._process = self._sandbox.process()
             self._process.begin(self._time_limit, {})

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
+from typing import Any
 
 
 def core_count() -> int:
@@ -18,14 +19,20 @@ def core_count() -> int:
 def workers(count: int, set_up: Callable[[], None] | None = None) -> Iterator[ProcessPoolExecutor]:
     # A fork has its imports done, but is safe only on Linux.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    pool = ProcessPoolExecutor(count, context, _start, (set_up,))
+    started = context.Value("i", 0)
+    pool = ProcessPoolExecutor(count, context, _start, (count, started, set_up))
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start(set_up: Callable[[], None] | None) -> None:
+def _start(count: int, started: Any, set_up: Callable[[], None] | None) -> None:
+    if sys.platform == "linux" and count == core_count():
+        # A worker and its sandbox take turns, which is several times quicker on one core.
+        with started.get_lock():
+            os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[started.value]])
+            started.value += 1
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
     threading.Thread(target=_die_with_parent, daemon=True).start()
     if set_up:

@@ -131,9 +131,9 @@ def compile_filter() -> Callable[[], None]:
     allow("prlimit64", Arg(2, EQ, 0))  # reading limits, not setting them
 
     reading, writing = os.pipe()
-    with open(writing, "wb") as file:
+    with os.fdopen(writing, "wb") as file:
         rules.export_bpf(file)
-    with open(reading, "rb") as file:
+    with os.fdopen(reading, "rb") as file:
         code = ctypes.create_string_buffer(file.read())
     prctl = ctypes.CDLL(None, use_errno=True).prctl
     prctl.argtypes = [ctypes.c_int, ctypes.c_ulong, ctypes.c_char_p, ctypes.c_ulong, ctypes.c_ulong]

@@ -11,6 +11,7 @@ import numpy as np
 from autograder.sandbox import limits
 from autograder.sandbox.launching import Launcher
 from autograder.sandbox.messages import (
+    Call,
     Calls,
     Kind,
     Program,
@@ -22,13 +23,26 @@ from autograder.sandbox.messages import (
     encode,
 )
 from autograder.sandbox.peer import Garbled, Peer
-from autograder.sandbox.values import Packed
+from autograder.sandbox.values import Packed, is_plain
 from autograder.sandbox.watching import Halt, Watch
 
 T = TypeVar("T")
 
 _NONSENSE = (msgspec.MsgspecError, ValueError, TypeError, LookupError, RecursionError)
 _GARBLED = "It sent the grader a reply that is malformed or far too large."
+
+
+class Remembered(dict[bytes, tuple[str, bytes]]):
+    """Stand-ins' names and replies, by request. Classmates ask them much the same."""
+
+    size = 0
+
+    def __setitem__(self, request: bytes, answer: tuple[str, bytes]) -> None:
+        self.size += len(request) + len(answer[1]) + 200
+        if self.size > 64 * limits.MEGABYTE:
+            self.clear()
+            self.size = 0
+        super().__setitem__(request, answer)
 
 
 class RemoteError(Exception):
@@ -42,12 +56,14 @@ class RemoteError(Exception):
 class Process(Peer):
     """After a `Halt`, it can only be stopped."""
 
-    def __init__(self, launcher: Launcher) -> None:
+    def __init__(self, launcher: Launcher, remembered: Remembered) -> None:
         pid, connection = launcher.start()
         super().__init__(connection)
         self._launcher = launcher
         self._watch = Watch(pid, connection, launcher)
         self._stand_ins: Mapping[str, Callable[..., Any]] = {}
+        self._remembered = remembered
+        self.stand_ins_called: set[str] = set()
         self._traffic = 0
         self._depth = 0
         self._exit_code: int | None = None
@@ -61,6 +77,7 @@ class Process(Peer):
         """Start an exercise, with fresh budgets, and these functions in place of the child's."""
         self._watch.allow(time_limit)
         self._stand_ins, self._traffic = stand_ins, 0
+        self.stand_ins_called = set()
         self.codec.exported.clear()
         self.send(Kind.BEGIN, 0, encode(list(stand_ins)))
 
@@ -112,18 +129,24 @@ class Process(Peer):
 
     def serve(self, calls: bytes) -> bytes:
         """Run a check's callback or a stand-in. Of an error, the child learns only the type."""
-        name, function, args, kwargs = self._understand(self._unpack_request, calls)
-        if not name:
+        if (known := self._remembered.get(calls)) and known[0] in self._stand_ins:
+            self.stand_ins_called.add(known[0])
+            return known[1]
+        call, function, args, kwargs = self._understand(self._unpack_request, calls)
+        if isinstance(call.target, str):
+            self.stand_ins_called.add(call.target)
+        else:
             self._count(len(calls))
         try:
-            with np.errstate(all="ignore"):
-                value = function(*map(_list_as_array, args), **kwargs)
+            value = self.codec.pack(function(*map(_list_as_array, args), **kwargs))
         except Exception as error:
-            who = f"The reference `{name}`" if name else "A function that yours was given"
-            kind = error.raised.error if isinstance(error, RemoteError) else type(error).__name__
-            message = f"{who} can't work with the arguments that you passed ({kind[:100]})"
-            return encode([Raised("CallFailed", message)])
-        return encode([Returned(self.codec.pack(value))])
+            return encode([_call_failed(call, error)])
+        reply = encode([Returned(value)])
+        if isinstance(call.target, str) and all(
+            map(is_plain, (value, *call.args, *call.kwargs.values()))
+        ):
+            self._remembered[calls] = call.target, reply
+        return reply
 
     def read(self) -> bytes:
         return self._patiently(super().read)
@@ -131,11 +154,10 @@ class Process(Peer):
     def write(self, data: memoryview) -> int:
         return self._patiently(lambda: self.connection.send(data))
 
-    def _unpack_request(self, body: bytes) -> tuple[str, Any, list[Any], dict[str, Any]]:
+    def _unpack_request(self, body: bytes) -> tuple[Call, Any, list[Any], dict[str, Any]]:
         [call] = decode_calls(body).calls
-        if isinstance(call.target, str):
-            return call.target, self._stand_ins[call.target], *self.unpack_call(call)
-        return "", self.codec.exported[call.target], *self.unpack_call(call)
+        offered: Any = self._stand_ins if isinstance(call.target, str) else self.codec.exported
+        return call, offered[call.target], *self.unpack_call(call)
 
     def _patiently(self, transfer: Callable[[], T]) -> T:
         while True:
@@ -163,6 +185,15 @@ class Process(Peer):
         if code >= 0 or code == -9:
             return Halt("exit", "It made Python exit before there was an answer.")
         return Halt("crash", f"It crashed Python ({signal.strsignal(-code)}).")
+
+
+def _call_failed(call: Call, error: Exception) -> Raised:
+    is_stand_in = isinstance(call.target, str)
+    who = f"The reference `{call.target}`" if is_stand_in else "A function that yours was given"
+    kind = error.raised.error if isinstance(error, RemoteError) else type(error).__name__
+    return Raised(
+        "CallFailed", f"{who} can't work with the arguments that you passed ({kind[:99]})"
+    )
 
 
 def _list_as_array(value: Any) -> Any:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from autograder.sandbox.launching import open_launcher
 from autograder.sandbox.messages import Program, Raised
-from autograder.sandbox.process import Process
+from autograder.sandbox.process import Process, Remembered
 from autograder.sandbox.watching import Halt
 
 MOST_HALTS_ON_LOADING = 6
@@ -16,6 +16,7 @@ class Sandbox:
     def __init__(self, libraries: Sequence[str], *, isolated: bool) -> None:
         self._launcher = open_launcher(libraries, isolated=isolated)
         self._process: Process | None = None
+        self._remembered = Remembered()
         self.hold(Program(()))
 
     def hold(self, program: Program) -> None:
@@ -39,7 +40,7 @@ class Sandbox:
         while self._process is None:
             if len(self._halts) >= MOST_HALTS_ON_LOADING:
                 raise Halt("crash", "Your code hangs or crashes again and again as it is loaded.")
-            self._process = Process(self._launcher)
+            self._process = Process(self._launcher, self._remembered)
             try:
                 self._errors = self._process.load(self._program)
             except Halt as halt:

@@ -162,6 +162,13 @@ class Codec:
             raise _TooMuch("a value that is far too large")
 
 
+def is_plain(packed: Packed) -> bool:
+    """Whether it means the same in every process."""
+    if isinstance(packed, Items):
+        return all(map(is_plain, packed.items))
+    return not isinstance(packed, Handle | Other)
+
+
 def has_changed(value: Any, packed: Packed) -> bool:
     """Whether a value is no longer what it was unpacked from."""
     if type(packed) is Array:

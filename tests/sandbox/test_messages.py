@@ -14,7 +14,7 @@ from autograder.errors import Refusal
 from autograder.loading.work import read_work
 from autograder.sandbox.launching import Launcher
 from autograder.sandbox.messages import HEADER, Kind, Returned, decode_replies, encode
-from autograder.sandbox.process import Process
+from autograder.sandbox.process import Process, Remembered
 from autograder.sandbox.sandbox import Sandbox
 from autograder.sandbox.values import Codec, Opaque, has_changed
 from autograder.sandbox.watching import Halt
@@ -83,7 +83,7 @@ class ScriptedLauncher(Launcher):
 def test_whatever_a_child_sends_gives_a_value_or_a_halt(kind, body, tail):
     with closing(ScriptedLauncher()) as launcher:
         launcher.script = HEADER.pack(kind, 1, len(body)) + body + tail
-        process = Process(launcher)
+        process = Process(launcher, Remembered())
         try:
             value = process.call_remote("f", (len,), {})
         except Halt as halt:
