@@ -219,12 +219,15 @@ def test_loss_at_large_scores(student, solution):
 
     confident = [one_row(score, label) for score in (5.0, -5.0) for label in (0, 1)]
     certain = [one_row(score, label) for score in (40.0, -40.0, 1e3, -1e3) for label in (0, 1)]
-    losses, extremes = (
-        [student.cross_entropy(*row) for row in rows] for rows in (confident, certain)
+    mistaken = [one_row(14.0, 0), one_row(-14.0, 1)]
+    losses, extremes, dear = (
+        [student.cross_entropy(*row) for row in rows] for rows in (confident, certain, mistaken)
     )
     for loss, row in zip(losses, confident, strict=True):
         assert_close(loss, solution.cross_entropy(*row), atol=GUARDING)
     assert np.isfinite(extremes).all(), "The loss isn't finite where h rounds to 0 or 1."
+    # Every allowed guard leaves these losses above 11.
+    assert min(dear) > 9.5, "A confident mistake costs too little. Is your guard wider than 1e-5?"
 
 
 @check("cross_entropy_gradient", weight=2)

@@ -217,6 +217,9 @@ def test_awkward_columns(student, solution):
         (with_bias(2 * x, x), 2 * x + other + 1, 3.0),
         (with_bias(x / 4), 20 * x - 30, 4.0),
         (alike, alike @ [1.0, 4.0, -3.0, -1.0], 0.5),
+        # A weight that the first sweep leaves at 0 is needed later: the bias, and then a feature's.
+        (with_bias([0.0, 1.0, 2.0]), np.array([-3.0, 0.0, 3.0]), 0.5),
+        (with_bias([1.0, -1, 0, 0], [1, -1, 1, -1]), np.array([0.0, 0.0, 4.0, -4.0]), 1.0),
         (wide, np.array([3.0, -2.0, 5.0]), 2.0),
     ]
     for w, problem in zip([student.fit_lasso(*each) for each in problems], problems, strict=True):
