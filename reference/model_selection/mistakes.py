@@ -28,6 +28,10 @@ def candidate_errors(candidates, fit, error, X, y, folds):
     )
 
 
+def curve(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return [error(fit(X_train[:m], y_train[:m]), X_test, y_test) for m in sizes]
+
+
 @mistake("absolute_loss", "You return y − ŷ with its sign. Too high a guess is a loss too.")
 def signed_error(y, y_hat):
     return y - y_hat
@@ -56,6 +60,23 @@ def difference_of_sizes(y, y_hat):
 @mistake("absolute_loss", "You return one length for the whole vector of errors, not N losses.")
 def length_of_the_errors(y, y_hat):
     return np.linalg.norm(y - y_hat)
+
+
+@mistake(
+    "absolute_loss", "You count only the guesses that are too low. Too high a guess is a loss too."
+)
+def only_too_low(y, y_hat):
+    return np.maximum(y - y_hat, 0)
+
+
+@mistake("absolute_loss", "You take the sizes first and subtract afterwards. Subtract first.")
+def sizes_subtracted(y, y_hat):
+    return np.abs(y) - np.abs(y_hat)
+
+
+@mistake("absolute_loss", "You divide each error by the true value. This loss isn't relative.")
+def relative_error(y, y_hat):
+    return np.abs((y - y_hat) / y)
 
 
 @mistake("squared_loss", "Your loss is the same whatever `c` is. It should scale with `c`.")
@@ -93,6 +114,36 @@ def total_squared_loss(y, y_hat, c=1.0):
     return c * np.sum((y - y_hat) ** 2)
 
 
+@mistake(
+    "squared_loss",
+    "You take the distance between the squares. Take the difference first, then square it.",
+)
+def distance_between_squares(y, y_hat, c=1.0):
+    return c * np.abs(y**2 - y_hat**2)
+
+
+@mistake("squared_loss", "You use `c` as the power. It is a factor, and the power is always 2.")
+def factor_as_the_power(y, y_hat, c=1.0):
+    return np.abs(y - y_hat) ** c
+
+
+@mistake("squared_loss", "Your loss keeps the sign of the error. A square is never negative.")
+def sign_kept(y, y_hat, c=1.0):
+    return c * (y - y_hat) * np.abs(y - y_hat)
+
+
+@mistake("squared_loss", "You take the size of the error. This loss takes its square.")
+def size_for_square(y, y_hat, c=1.0):
+    return c * np.abs(y - y_hat)
+
+
+@mistake(
+    "squared_loss", "You add the squares of y and ŷ. Take the difference first, then square it."
+)
+def cross_term_missing(y, y_hat, c=1.0):
+    return c * (y**2 + y_hat**2)
+
+
 @mistake("zero_one_loss", "You give 1 to the right labels. A loss counts the wrong ones.")
 def hits_for_misses(y, y_hat):
     return (y == y_hat).astype(int)
@@ -124,6 +175,60 @@ def labels_as_truth_values(y, y_hat):
 @mistake("zero_one_loss", "You give one verdict on the whole array. Compare example by example.")
 def arrays_compared_whole(y, y_hat):
     return 0 if np.array_equal(y, y_hat) else 1
+
+
+@mistake(
+    "zero_one_loss",
+    "Large labels that are close count as equal for you. Compare whole numbers exactly, with no "
+    "tolerance.",
+)
+def close_labels_match(y, y_hat):
+    return np.where(np.isclose(y, y_hat), 0, 1)
+
+
+@mistake(
+    "zero_one_loss",
+    "You give 1 even where the labels are equal. Do you compare with `is`, which asks for the very "
+    "same object?",
+)
+def every_label_wrong(y, y_hat):
+    return np.ones(len(y))
+
+
+@mistake(
+    "zero_one_loss",
+    "You return the squared difference of the labels. Any wrong label costs 1, however far off it "
+    "is.",
+)
+def squared_distance(y, y_hat):
+    return (y - y_hat) ** 2
+
+
+@mistake(
+    "zero_one_loss",
+    "You count a label as wrong only if the guess is too low. Any other label is wrong.",
+)
+def only_low_guesses(y, y_hat):
+    return np.where(y > y_hat, 1, 0)
+
+
+@mistake("zero_one_loss", "You give −1 where the guess is too high. Any wrong label costs 1.")
+def sign_of_the_difference(y, y_hat):
+    return np.sign(y - y_hat)
+
+
+@mistake("zero_one_loss", "You compare only the signs of the labels. There may be many classes.")
+def signs_compared(y, y_hat):
+    return np.where(np.sign(y) == np.sign(y_hat), 0, 1)
+
+
+@mistake(
+    "zero_one_loss",
+    "You return the share of right labels. Return a 0 or a 1 for each example, with 1 for a wrong "
+    "one.",
+)
+def accuracy(y, y_hat):
+    return np.mean(y == y_hat)
 
 
 @mistake("empirical_loss", "You add up the losses but never divide by N.")
@@ -159,6 +264,38 @@ def loss_of_the_means(loss, y, y_hat):
     return loss(np.mean(y), np.mean(y_hat))
 
 
+@mistake(
+    "empirical_loss", "You count the examples that have a loss. Average the losses themselves."
+)
+def losses_counted(loss, y, y_hat):
+    return np.mean(loss(y, y_hat) != 0)
+
+
+@mistake("empirical_loss", "You leave out the negative losses. They count like any other.")
+def negative_losses_dropped(loss, y, y_hat):
+    return np.mean(np.maximum(loss(y, y_hat), 0))
+
+
+@mistake("empirical_loss", "You drop the signs of the losses. A loss may be negative.")
+def sizes_of_the_losses(loss, y, y_hat):
+    return np.mean(np.abs(loss(y, y_hat)))
+
+
+@mistake("empirical_loss", "You square what `loss` returns. Average it as it is.")
+def losses_squared(loss, y, y_hat):
+    return np.mean(loss(y, y_hat) ** 2)
+
+
+@mistake("empirical_loss", "You always use the absolute loss. Use the `loss` that you are given.")
+def always_absolute(loss, y, y_hat):
+    return np.mean(np.abs(y - y_hat))
+
+
+@mistake("empirical_loss", "You average over only the examples that have a loss. Divide by all N.")
+def over_the_errors(loss, y, y_hat):
+    return np.sum(loss(y, y_hat)) / max(np.count_nonzero(loss(y, y_hat)), 1)
+
+
 @mistake("generalization_loss", "You also divide by N, but the probabilities already add up to 1.")
 def weighted_then_averaged(loss, y, y_hat, p):
     return np.mean(p * loss(y, y_hat))
@@ -192,6 +329,44 @@ def weighted_always_squared(loss, y, y_hat, p):
     return np.sum(p * (y - y_hat) ** 2)
 
 
+@mistake("generalization_loss", "You weight what goes into `loss`. Weight what comes out.")
+def inputs_weighted(loss, y, y_hat, p):
+    return np.sum(loss(p * y, p * y_hat))
+
+
+@mistake(
+    "generalization_loss", "You take the loss of the two expected values. Take the losses first."
+)
+def loss_of_the_expectations(loss, y, y_hat, p):
+    return loss(p @ y, p @ y_hat)
+
+
+@mistake(
+    "generalization_loss",
+    "You stop at the first probability of 0. The examples after it count too.",
+)
+def stops_at_zero(loss, y, y_hat, p):
+    return np.sum(p * loss(y, y_hat) * np.cumprod(p > 0))
+
+
+@mistake(
+    "generalization_loss",
+    "You take the loss of the likeliest example alone. Every example counts, by its probability.",
+)
+def likeliest_only(loss, y, y_hat, p):
+    return loss(y, y_hat)[np.argmax(p)]
+
+
+@mistake("generalization_loss", "You always use the absolute loss, not the `loss` you are given.")
+def weighted_always_absolute(loss, y, y_hat, p):
+    return p @ np.abs(y - y_hat)
+
+
+@mistake("generalization_loss", "You always use the zero-one loss, not the `loss` you are given.")
+def weighted_always_zero_one(loss, y, y_hat, p):
+    return p @ (y != y_hat)
+
+
 @mistake("map_hypothesis", "You pick the largest likelihood. The priors count too.")
 def maximum_likelihood(likelihoods, priors):
     return np.argmax(likelihoods)
@@ -222,6 +397,58 @@ def least_probable(likelihoods, priors):
     return np.argmin(likelihoods * priors)
 
 
+@mistake(
+    "map_hypothesis",
+    "Tiny probabilities all look alike to you. Do you add a small number before a logarithm?",
+)
+def guarded_logarithms(likelihoods, priors):
+    return np.argmax(np.log(likelihoods + 1e-12) + np.log(priors + 1e-12))
+
+
+@mistake("map_hypothesis", "You multiply the logarithms. The logarithm of a product is a sum.")
+def logarithms_multiplied(likelihoods, priors):
+    return np.argmax(np.log(likelihoods) * np.log(priors))
+
+
+@mistake(
+    "map_hypothesis",
+    "You add the prior itself to the likelihood's logarithm. Take the logarithm of both, or of "
+    "neither.",
+)
+def one_logarithm(likelihoods, priors):
+    return np.argmax(np.log(likelihoods) + priors)
+
+
+@mistake(
+    "map_hypothesis",
+    "You always return 0. Does a dot product add the products into one number, or a loop end in "
+    "its first round?",
+)
+def products_added_up(likelihoods, priors):
+    return np.argmax(likelihoods @ priors)
+
+
+@mistake("map_hypothesis", "You return the largest posterior probability. Return where it is.")
+def posterior_for_index(likelihoods, priors):
+    return np.max(likelihoods * priors) / (likelihoods @ priors)
+
+
+@mistake(
+    "map_hypothesis", "You return every posterior probability. Return the index of the largest."
+)
+def all_posteriors(likelihoods, priors):
+    return likelihoods * priors / (likelihoods @ priors)
+
+
+@mistake(
+    "map_hypothesis",
+    "You return the last hypothesis that is possible at all. Do you keep track of the largest "
+    "product so far?",
+)
+def best_never_updated(likelihoods, priors):
+    return np.flatnonzero(likelihoods * priors)[-1]
+
+
 @mistake("split_indices", "The same seed gives another split each time. Seed what you draw from.")
 def never_seeded(n, val_fraction, test_fraction, seed):
     return dealt(shuffled(n, None), int(val_fraction * n), int(test_fraction * n))
@@ -232,7 +459,10 @@ def fixed_seed(n, val_fraction, test_fraction, seed):
     return dealt(shuffled(n, 42), int(val_fraction * n), int(test_fraction * n))
 
 
-@mistake("split_indices", "You never shuffle, so sorted data would give parts that are unalike.")
+@mistake(
+    "split_indices",
+    "Each part is a block of neighbours. Shuffle all the indices before you cut them.",
+)
 def never_shuffled(n, val_fraction, test_fraction, seed):
     n_val, n_test = int(val_fraction * n), int(test_fraction * n)
     return tuple(np.split(np.arange(n), [n - n_val - n_test, n - n_test]))
@@ -276,6 +506,17 @@ def slice_from_minus_zero(n, val_fraction, test_fraction, seed):
     return order[n_val : n - n_test], order[:n_val], order[-n_test:]
 
 
+@mistake(
+    "split_indices",
+    "`val` and `test` can share indices, as when each is drawn on its own. Deal all the parts from "
+    "one shuffle.",
+)
+def drawn_separately(n, val_fraction, test_fraction, seed):
+    random = np.random.default_rng(seed)
+    val, test = (random.permutation(n)[: int(f * n)] for f in (val_fraction, test_fraction))
+    return np.setdiff1d(np.arange(n), [*val, *test]), val, test
+
+
 @mistake("k_fold_indices", "When k doesn't divide n, the leftover indices are never validated.")
 def remainder_dropped(n, k):
     return with_the_rest(n, np.arange(n // k * k).reshape(k, -1))
@@ -306,6 +547,29 @@ def train_holds_everything(n, k):
 @mistake("k_fold_indices", "You return only the `val` parts. Pair each with its `train`.")
 def only_the_val_parts(n, k):
     return np.array_split(np.arange(n), k)
+
+
+@mistake(
+    "k_fold_indices",
+    "Some indices are validated twice and others never, as when each fold is drawn afresh. Cut all "
+    "the folds from one order.",
+)
+def shuffled_for_every_fold(n, k):
+    return with_the_rest(n, [np.array_split(shuffled(n, i), k)[i] for i in range(k)])
+
+
+@mistake(
+    "k_fold_indices",
+    "`train` lacks some of the indices outside `val`. It takes those before `val` and those after "
+    "it.",
+)
+def trained_on_what_follows(n, k):
+    return [(np.arange(val[-1] + 1, n), val) for val in np.array_split(np.arange(n), k)]
+
+
+@mistake("k_fold_indices", "You make folds of k indices each. k is the number of folds.")
+def k_as_the_size(n, k):
+    return with_the_rest(n, np.split(np.arange(n), range(k, n, k)))
 
 
 @mistake("cross_validate", "You add up the folds' errors but never divide by their number.")
@@ -352,6 +616,68 @@ def errors_not_averaged(fit, error, X, y, folds):
 @mistake("cross_validate", "You fit on all the rows outside `val`. Use the `train` you are given.")
 def train_taken_as_the_rest(fit, error, X, y, folds):
     return np.mean(fold_errors(fit, error, X, y, with_the_rest(len(y), [v for _, v in folds])))
+
+
+@mistake("cross_validate", "You measure each model on all the rows. Use only its `val` rows.")
+def measured_on_everything(fit, error, X, y, folds):
+    return np.mean([error(fit(X[train], y[train]), X, y) for train, _ in folds])
+
+
+@mistake("cross_validate", "You fit each model on its `val` rows. Fit it on `train`.")
+def fitted_on_val(fit, error, X, y, folds):
+    return np.mean(fold_errors(fit, error, X, y, [(val, val) for _, val in folds]))
+
+
+@mistake(
+    "cross_validate",
+    "You fit once, on the first fold, and reuse that model. Each fold needs its own.",
+)
+def first_model_reused(fit, error, X, y, folds):
+    return np.mean(fold_errors(fit, error, X, y, [(folds[0][0], val) for _, val in folds]))
+
+
+@mistake(
+    "cross_validate", "You measure the last fold's model on every fold. Each fold needs its own."
+)
+def last_model_reused(fit, error, X, y, folds):
+    return np.mean(fold_errors(fit, error, X, y, [(folds[-1][0], val) for _, val in folds]))
+
+
+@mistake(
+    "cross_validate", "You measure on all the rows outside `train`. Use the `val` you are given."
+)
+def val_taken_as_the_rest(fit, error, X, y, folds):
+    pairs = with_the_rest(len(y), [train for train, _ in folds])
+    return np.mean(fold_errors(fit, error, X, y, [(train, rest) for rest, train in pairs]))
+
+
+@mistake("cross_validate", "You make folds of your own. Use the `folds` that you are given.")
+def own_folds(fit, error, X, y, folds):
+    vals = np.array_split(np.arange(len(y)), len(folds))
+    return np.mean(fold_errors(fit, error, X, y, with_the_rest(len(y), vals)))
+
+
+@mistake("cross_validate", "You return the lowest of the folds' errors. Take their mean.")
+def best_fold(fit, error, X, y, folds):
+    return np.min(fold_errors(fit, error, X, y, folds))
+
+
+@mistake("cross_validate", "You return the highest of the folds' errors. Take their mean.")
+def worst_fold(fit, error, X, y, folds):
+    return np.max(fold_errors(fit, error, X, y, folds))
+
+
+@mistake(
+    "cross_validate",
+    "You divide each fold's error by the size of its `val`. Use what `error` returns as it is.",
+)
+def errors_divided_by_size(fit, error, X, y, folds):
+    return np.mean(np.divide(fold_errors(fit, error, X, y, folds), [len(v) for _, v in folds]))
+
+
+@mistake("cross_validate", "You drop the signs of the errors. An error may be negative.")
+def sizes_of_the_errors(fit, error, X, y, folds):
+    return np.mean(np.abs(fold_errors(fit, error, X, y, folds)))
 
 
 @mistake("select_hyperparameter", "You return the winner's position. Return the candidate itself.")
@@ -408,6 +734,78 @@ def always_the_last(candidates, fit, error, X, y, folds):
     return candidates[-1]
 
 
+@mistake(
+    "select_hyperparameter",
+    "You always return the first candidate. Does each one reach `fit`, and get compared? Functions "
+    "that are made in a loop and called after it all see the last.",
+)
+def always_the_first(candidates, fit, error, X, y, folds):
+    return candidates[0]
+
+
+@mistake(
+    "select_hyperparameter",
+    "You always return the smallest candidate. Compare their errors, not the candidates "
+    "themselves.",
+)
+def always_the_smallest(candidates, fit, error, X, y, folds):
+    return min(candidates)
+
+
+@mistake(
+    "select_hyperparameter",
+    "Each candidate's mean still holds the errors of the candidates before it. Start afresh for "
+    "each.",
+)
+def errors_never_emptied(candidates, fit, error, X, y, folds):
+    totals = np.cumsum(candidate_errors(candidates, fit, error, X, y, folds))
+    return candidates[np.argmin(totals / np.arange(1, len(totals) + 1))]
+
+
+@mistake(
+    "select_hyperparameter",
+    "Each candidate's total still holds the errors of the candidates before it. Start afresh for "
+    "each.",
+)
+def total_never_reset(candidates, fit, error, X, y, folds):
+    return candidates[np.argmin(np.cumsum(candidate_errors(candidates, fit, error, X, y, folds)))]
+
+
+@mistake(
+    "select_hyperparameter",
+    "You drop a best candidate of 0. Do you test it with `not`, which takes 0 for nothing yet?",
+)
+def zero_taken_for_none(candidates, fit, error, X, y, folds):
+    best, lowest = None, None
+    errors = candidate_errors(candidates, fit, error, X, y, folds)
+    for candidate, each in zip(candidates, errors, strict=True):
+        if not best or each < lowest:
+            best, lowest = candidate, each
+    return best
+
+
+@mistake(
+    "select_hyperparameter",
+    "You stop as soon as the error doesn't fall. A later candidate may still be better.",
+)
+def stops_when_it_rises(candidates, fit, error, X, y, folds):
+    errors = candidate_errors(candidates, fit, error, X, y, folds)
+    return candidates[np.argmax(np.diff(errors, append=np.inf) >= 0)]
+
+
+@mistake(
+    "select_hyperparameter",
+    "You pick the error that is nearest to 0. Errors may be negative, and lower is better.",
+)
+def error_nearest_zero(candidates, fit, error, X, y, folds):
+    return candidates[np.argmin(np.abs(candidate_errors(candidates, fit, error, X, y, folds)))]
+
+
+@mistake("select_hyperparameter", "You judge the candidates on the last fold only. Use them all.")
+def chosen_on_the_last_fold(candidates, fit, error, X, y, folds):
+    return candidates[np.argmin(candidate_errors(candidates, fit, error, X, y, folds[-1:]))]
+
+
 @mistake("learning_curve", "You measure each model on its own training rows. Use the test set.")
 def training_curve(fit, error, X_train, y_train, X_test, y_test, sizes):
     return [error(fit(X_train[:m], y_train[:m]), X_train[:m], y_train[:m]) for m in sizes]
@@ -435,4 +833,54 @@ def last_rows(fit, error, X_train, y_train, X_test, y_test, sizes):
 
 @mistake("learning_curve", "Your errors come in order of size. Keep the order of `sizes`.")
 def sizes_sorted(fit, error, X_train, y_train, X_test, y_test, sizes):
-    return [error(fit(X_train[:m], y_train[:m]), X_test, y_test) for m in sorted(sizes)]
+    return curve(fit, error, X_train, y_train, X_test, y_test, sorted(sizes))
+
+
+@mistake(
+    "learning_curve",
+    "Your training set never grows again after a small size. Do you store the slice under the name "
+    "of the whole?",
+)
+def slices_overwrite(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return curve(fit, error, X_train, y_train, X_test, y_test, np.minimum.accumulate(sizes))
+
+
+@mistake(
+    "learning_curve", "You add each size to those before it. Each m counts from the first row."
+)
+def sizes_added_up(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return curve(fit, error, X_train, y_train, X_test, y_test, np.cumsum(sizes))
+
+
+@mistake(
+    "learning_curve",
+    "You fit on 1, 2, 3, … rows, whatever `sizes` holds. Use its values, not their positions.",
+)
+def positions_for_sizes(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return curve(fit, error, X_train, y_train, X_test, y_test, range(1, len(sizes) + 1))
+
+
+@mistake(
+    "learning_curve",
+    "You fit on the rows after the first m. Check which side of the colon m is on.",
+)
+def rows_after_m(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return [error(fit(X_train[m:], y_train[m:]), X_test, y_test) for m in sizes]
+
+
+@mistake("learning_curve", "You fit on rows of the test set. `fit` must never see them.")
+def fitted_on_the_test_set(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return curve(fit, error, X_test, y_test, X_test, y_test, sizes)
+
+
+@mistake("learning_curve", "You measure each model on the training set. Use the test set.")
+def measured_on_all_training_rows(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return curve(fit, error, X_train, y_train, X_train, y_train, sizes)
+
+
+@mistake(
+    "learning_curve",
+    "You measure each model on the training rows that it didn't use. Use the test set.",
+)
+def measured_on_unused_rows(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return [error(fit(X_train[:m], y_train[:m]), X_train[m:], y_train[m:]) for m in sizes]

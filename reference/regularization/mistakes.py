@@ -25,8 +25,11 @@ def sweep(X, y, best_weight, sweeps=200):
     """Coordinate descent, in which weight j becomes `best_weight(j, xⱼ·r, xⱼ·xⱼ)`."""
     w = np.zeros(X.shape[1])
     for _ in range(sweeps):
+        before = w.copy()
         for j, column in enumerate(X.T):
             w[j] = best_weight(j, column @ (y - X @ w + w[j] * column), column @ column)
+        if not np.abs(w - before).max() > 1e-13:
+            break
     return w
 
 
@@ -73,6 +76,33 @@ def power_before_size(w, p):
     return np.sum(np.abs(w**p))
 
 
+@mistake(
+    "complexity",
+    "You take the size after adding up, so weights of opposite signs cancel. Take each one's size "
+    "first.",
+)
+def size_of_the_sum(w, p):
+    return np.abs(np.sum(w**p))
+
+
+@mistake(
+    "complexity",
+    "You add the weights up before you take the size and the power. Do both to each weight first.",
+)
+def weights_added_first(w, p):
+    return np.abs(np.sum(w)) ** p
+
+
+@mistake("complexity", "You square the p-norm. The complexity has no root and no square.")
+def squared_norm(w, p):
+    return np.linalg.norm(w, p) ** 2
+
+
+@mistake("complexity", "You cut `p` off to a whole number. It may be a fraction.")
+def whole_powers_only(w, p):
+    return np.sum(np.abs(w) ** int(p))
+
+
 @mistake("regularized_cost", "You average the squared errors. In this cost they are added up.")
 def mean_for_sum(X, y, w, lam, p):
     return np.mean((y - X @ w) ** 2) + lam * complexity(w, p)
@@ -113,6 +143,49 @@ def penalty_for_every_row(X, y, w, lam, p):
     return np.sum((y - X @ w) ** 2 + lam * complexity(w, p))
 
 
+@mistake(
+    "regularized_cost",
+    "You raise λ to the power p along with the weights. It multiplies the finished sum.",
+)
+def lambda_inside_the_power(X, y, w, lam, p):
+    return np.sum((y - X @ w) ** 2) + complexity(lam * w, p)
+
+
+@mistake(
+    "regularized_cost", "You halve the mean of the squared errors. This cost has their plain sum."
+)
+def mean_halved(X, y, w, lam, p):
+    return np.mean((y - X @ w) ** 2) / 2 + lam * complexity(w, p)
+
+
+@mistake("regularized_cost", "You multiply the errors by λ. It weights the penalty.")
+def lambda_on_the_errors(X, y, w, lam, p):
+    return lam * np.sum((y - X @ w) ** 2) + complexity(w, p)
+
+
+@mistake("regularized_cost", "You weight the errors by 1 − λ. Only the penalty has a factor.")
+def terms_blended(X, y, w, lam, p):
+    return (1 - lam) * np.sum((y - X @ w) ** 2) + lam * complexity(w, p)
+
+
+@mistake(
+    "regularized_cost",
+    "You square after adding up, so errors of opposite signs cancel. Square each error first.",
+)
+def square_of_the_sum(X, y, w, lam, p):
+    return np.sum(y - X @ w) ** 2 + lam * complexity(w, p)
+
+
+@mistake("regularized_cost", "You add up the sizes of the errors. This cost adds up their squares.")
+def absolute_errors(X, y, w, lam, p):
+    return np.sum(np.abs(y - X @ w)) + lam * complexity(w, p)
+
+
+@mistake("regularized_cost", "You count the errors once for each weight. They are paid only once.")
+def errors_for_every_weight(X, y, w, lam, p):
+    return len(w) * np.sum((y - X @ w) ** 2) + lam * complexity(w, p)
+
+
 @mistake("fit_ridge", "You leave the bias unpenalised. Many books do, but here every weight pays.")
 def ridge_without_the_bias(X, y, lam):
     return penalised_fit(X, y, lam * np.diag(but_the_bias(X)))
@@ -135,7 +208,7 @@ def ridge_penalty_doubled(X, y, lam):
     return penalised_fit(X, y, 2 * lam * np.eye(X.shape[1]))
 
 
-@mistake("fit_ridge", "You penalise with λ², as when rows of λ·I are put under `X`. Use λ itself.")
+@mistake("fit_ridge", "You penalise with λ². Use λ itself; rows of λ·I under `X` would square it.")
 def ridge_penalty_squared(X, y, lam):
     return penalised_fit(X, y, lam**2 * np.eye(X.shape[1]))
 
@@ -153,6 +226,38 @@ def reciprocal_for_inverse(X, y, lam):
 @mistake("fit_ridge", "You return the least-squares weights, whatever λ is. Where is the penalty?")
 def plain_least_squares(X, y, lam):
     return np.linalg.pinv(X) @ y
+
+
+@mistake("fit_ridge", "You add λI after inverting. It belongs inside the inverse.")
+def penalty_after_the_inverse(X, y, lam):
+    return (np.linalg.pinv(X.T @ X) + lam * np.eye(X.shape[1])) @ X.T @ y
+
+
+@mistake(
+    "fit_ridge",
+    "You shrink the least-squares weights by 1 + λ, which suits only orthonormal columns. λ "
+    "belongs inside the equation.",
+)
+def least_squares_shrunk(X, y, lam):
+    return np.linalg.pinv(X) @ y / (1 + lam)
+
+
+@mistake("fit_ridge", "You multiply the diagonal by 1 + λ. λ is added to it.")
+def diagonal_scaled(X, y, lam):
+    return penalised_fit(X, y, lam * np.diag(np.diag(X.T @ X)))
+
+
+@mistake("fit_ridge", "You multiply by XᵀX + λI. To get w alone, that product must be undone.")
+def never_inverted(X, y, lam):
+    return (X.T @ X + lam * np.eye(X.shape[1])) @ X.T @ y
+
+
+@mistake(
+    "fit_ridge",
+    "You fit each column on its own, as if XᵀX were diagonal. The weights depend on each other.",
+)
+def each_column_alone(X, y, lam):
+    return X.T @ y / (np.sum(X**2, axis=0) + lam)
 
 
 @mistake("ridge_gradient", "The penalty's part is half of what it should be. Differentiate λ·wⱼ².")
@@ -188,6 +293,37 @@ def penalty_slope_subtracted(X, y, w, lam):
 @mistake("ridge_gradient", "You add the sum of the weights to each entry. Each gets only its own.")
 def penalty_slope_summed(X, y, w, lam):
     return 2 * X.T @ (X @ w - y) + 2 * lam * np.sum(w)
+
+
+@mistake(
+    "ridge_gradient",
+    "Your penalty's part uses only the signs of the weights, as the LASSO's does. Differentiate "
+    "λ·wⱼ².",
+)
+def lasso_slope(X, y, w, lam):
+    return 2 * X.T @ (X @ w - y) + lam * np.sign(w)
+
+
+@mistake(
+    "ridge_gradient",
+    "You add the penalty itself to every entry. Add its derivative by that weight.",
+)
+def penalty_not_differentiated(X, y, w, lam):
+    return 2 * X.T @ (X @ w - y) + lam * (w @ w)
+
+
+@mistake("ridge_gradient", "You add the length of `w` to every entry. Each gets its own weight.")
+def length_for_weight(X, y, w, lam):
+    return 2 * X.T @ (X @ w - y) + 2 * lam * np.linalg.norm(w)
+
+
+@mistake(
+    "ridge_gradient",
+    "You give every weight the bias's share of the errors. Each error is multiplied by that "
+    "weight's own input.",
+)
+def inputs_left_out(X, y, w, lam):
+    return 2 * np.sum(X @ w - y) + 2 * lam * w
 
 
 @mistake(
@@ -240,6 +376,65 @@ def closed_form_for_descent(X, y, lam, w0, alpha, steps):
     return np.linalg.pinv(X.T @ X + lam * np.eye(len(w0))) @ X.T @ y
 
 
+@mistake(
+    "fit_ridge_gd",
+    "You shrink the weights after the errors' step. Both parts of the gradient are taken at the "
+    "same w.",
+)
+def shrunk_after_the_step(X, y, lam, w0, alpha, steps):
+    for _ in range(steps):
+        w0 = (w0 - alpha * ridge_gradient(X, y, w0, 0)) * (1 - 2 * alpha * lam)
+    return w0
+
+
+@mistake(
+    "fit_ridge_gd",
+    "You shrink the weights before the errors' step. Both parts of the gradient are taken at the "
+    "same w.",
+)
+def shrunk_before_the_step(X, y, lam, w0, alpha, steps):
+    for _ in range(steps):
+        w0 = descend(lambda w: ridge_gradient(X, y, w, 0), w0 * (1 - 2 * alpha * lam), alpha, 1)
+    return w0
+
+
+@mistake(
+    "fit_ridge_gd",
+    "Your α scales only the errors' part. It scales the penalty's part too: look at your brackets.",
+)
+def penalty_without_alpha(X, y, lam, w0, alpha, steps):
+    return descend(lambda w: ridge_gradient(X, y, w, lam / alpha), w0, alpha, steps)
+
+
+@mistake(
+    "fit_ridge_gd",
+    "You take the penalty's slope at `w0` every time. Take it at the current weights.",
+)
+def penalty_at_the_start(X, y, lam, w0, alpha, steps):
+    return descend(lambda w: ridge_gradient(X, y, w, 0) + 2 * lam * w0, w0, alpha, steps)
+
+
+@mistake(
+    "fit_ridge_gd",
+    "Each step leaves from `w0` again, although you take the gradient at the new weights. Step "
+    "from those too.",
+)
+def steps_from_the_start(X, y, lam, w0, alpha, steps):
+    w = w0
+    for _ in range(steps):
+        w = w0 - alpha * ridge_gradient(X, y, w, lam)
+    return w
+
+
+@mistake(
+    "fit_ridge_gd", "You divide α by the number of the step. Here it stays the same throughout."
+)
+def shrinking_steps(X, y, lam, w0, alpha, steps):
+    for step in range(steps):
+        w0 = w0 - alpha / (step + 1) * ridge_gradient(X, y, w0, lam)
+    return w0
+
+
 @mistake("soft_threshold", "You zero small values but don't shrink the rest: a hard threshold.")
 def hard_threshold(z, t):
     return np.where(np.abs(z) > t, z, 0)
@@ -277,6 +472,38 @@ def sign_by_division(z, t):
 )
 def maximum_over_the_array(z, t):
     return np.sign(z) * np.max(np.abs(z) - t, 0)
+
+
+@mistake(
+    "soft_threshold", "You return the part that is taken off: z clipped to ±t. Return what is left."
+)
+def part_taken_off(z, t):
+    return np.clip(z, -t, t)
+
+
+@mistake("soft_threshold", "You leave the values within ±t as they are. They should become 0.")
+def small_values_kept(z, t):
+    return np.where(np.abs(z) > t, z - np.sign(z) * t, z)
+
+
+@mistake("soft_threshold", "You subtract t before you take the size. Take the size of z first.")
+def size_after_subtracting(z, t):
+    return np.sign(z) * np.abs(z - t)
+
+
+@mistake("soft_threshold", "You multiply by z itself, where only its sign belongs.")
+def z_for_its_sign(z, t):
+    return z * np.maximum(np.abs(z) - t, 0)
+
+
+@mistake(
+    "soft_threshold",
+    "When the first result is 0, all are cut off to whole numbers. `np.vectorize` takes its type "
+    "from the first, and 0 is an integer.",
+)
+def type_of_the_first(z, t):
+    shrunk = z - np.clip(z, -t, t)
+    return np.trunc(shrunk) if np.abs(np.ravel(z)[0]) <= t else shrunk
 
 
 @mistake(
@@ -345,3 +572,42 @@ def thresholded_least_squares(X, y, lam):
 @mistake("fit_lasso", "These are the ridge weights. The LASSO pays for sizes, not for squares.")
 def ridge_for_lasso(X, y, lam):
     return fit_ridge(X, y, lam)
+
+
+@mistake("fit_lasso", "You divide by N in place of xⱼ·xⱼ, which only works for scaled columns.")
+def divided_by_n(X, y, lam):
+    return sweep(X, y, lambda j, pull, size: soft_threshold(pull, lam / 2) / len(y))
+
+
+@mistake("fit_lasso", "You divide by the length of the column. xⱼ·xⱼ is its square.")
+def divided_by_the_length(X, y, lam):
+    return sweep(X, y, lambda j, pull, size: soft_threshold(pull, lam / 2) / np.sqrt(size))
+
+
+@mistake(
+    "fit_lasso", "You zero small weights but don't shrink the rest. The threshold must be soft."
+)
+def hard_threshold_sweeps(X, y, lam):
+    return sweep(X, y, lambda j, pull, size: pull * (abs(pull) > lam / 2) / size)
+
+
+@mistake("fit_lasso", "You never set the bias, which stays 0. A sweep takes in every weight.")
+def bias_never_set(X, y, lam):
+    return sweep(X, y, lambda j, pull, size: soft_threshold(pull, lam / 2) / size if j else 0)
+
+
+@mistake(
+    "fit_lasso", "You set all the weights from the old values of the others. Always use the newest."
+)
+def all_at_once(X, y, lam):
+    w, sizes = np.zeros(X.shape[1]), np.sum(X**2, axis=0)
+    for _ in range(200):
+        w = soft_threshold(X.T @ (y - X @ w) + sizes * w, lam / 2) / sizes
+    return w
+
+
+@mistake(
+    "fit_lasso", "You fit each column to all of y. First take off what the other columns explain."
+)
+def others_not_taken_off(X, y, lam):
+    return soft_threshold(X.T @ y, lam / 2) / np.sum(X**2, axis=0)

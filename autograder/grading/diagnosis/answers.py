@@ -126,7 +126,7 @@ def unrelated_answers(evidence: Evidence) -> Iterator[Guess]:
         )
     if probe.got is not None and probe.got.size:
         value = probe.got.flat[0]
-        words = f"is always {show(value)}, whatever the arguments are"
+        words = f"is always {show(value)}. Is a test always true or always false, or a result lost?"
         yield _guess("constant", words, lambda call: np.full_like(call.got, value))
 
 
@@ -137,7 +137,7 @@ def changed_answers(evidence: Evidence) -> Iterator[Guess]:
     if probe.got is not None and np.shape(probe.got) == np.shape(probe.want) and probe.got.size:
         offset = np.mean(probe.got - probe.want)
         words = f"is always too {'large' if offset > 0 else 'small'} by {abs(offset):.4g}"
-        advice = ". Check where your counting starts" if abs(offset) == 1 else ""
+        advice = ". Check your brackets, and where your counting starts" if abs(offset) == 1 else ""
         yield _guess(f"offset:{offset:.4g}", words + advice, lambda call: call.want + offset)
     for places in range(1, 7):
         words = f"is the right one rounded to {places} decimal place{'s' * (places != 1)}"

@@ -75,8 +75,8 @@ def _flaws(answer_to: Callable[[Call], Any], evidence: Evidence) -> list[str]:
     models = {call: _groups(call.expected, call.expected) for call in evidence.calls}
     flaws = {flaw for call in answers for flaw in _flaws_of_one(answers[call], models[call])}
     flaws -= {_PERMUTED} if _UNEVEN in flaws else set()
-    if _steps(answers) <= {1} and min(_steps(models), default=0) < 0:
-        return sorted({*flaws, "The values stay in their order: they are never shuffled."})
+    if _steps(answers, sorted) <= {1} and min(_steps(models, list), default=0) < 0:
+        return sorted({*flaws, "Each part is a block of neighbours: shuffle before you cut."})
     return sorted({*flaws, *_dependence(answers, models, evidence)})
 
 
@@ -109,9 +109,9 @@ def _flaws_across(groups: Groups, models: Groups) -> Iterator[str]:
             yield f"Some values are in part {position + 1} more than once."
 
 
-def _steps(answers: dict[Call, Any]) -> set[int]:
+def _steps(answers: dict[Call, Any], order: Callable[[list[int]], list[int]]) -> set[int]:
     parts = (part for groups in answers.values() for group in groups for part in group)
-    return {after - before for part in parts for before, after in pairwise(part)}
+    return {after - before for part in parts for before, after in pairwise(order(part))}
 
 
 def _dependence(

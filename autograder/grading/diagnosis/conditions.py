@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import permutations
+from itertools import permutations, product
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ CHANCE = 3e-3
 
 Conditions = dict[str, Callable[[Any], Any]]
 
+_BLUNT = "so look for rounding, a tolerance, or a small number that you add as a guard"
 _OF_COUNTS: Conditions = {
     "{0} is 0": lambda n: n == 0,
     "{0} is more than 1, so look at what one round hands on to the next": lambda n: n > 1,
@@ -44,11 +45,12 @@ _OF_ARRAYS: Conditions = {
     ),
     "{0} has dependent columns": lambda x: np.linalg.matrix_rank(x) < x.shape[1],
     "{0} holds a negative value": lambda x: np.ndim(x) < 2 and np.min(x) < 0,
-    "{0} holds a 0": lambda x: np.any(x == 0),
+    "{0} holds a 0, so look at what you do with one": lambda x: np.any(x == 0),
     "{0} holds large values": lambda x: np.abs(x).max() > 15,
-    "{0} holds only tiny values": lambda x: np.abs(x).max() < 0.01,
+    f"{{0}} holds only tiny values, {_BLUNT}": lambda x: np.abs(x).max() < 0.01,
+    f"{{0}} holds a tiny value, {_BLUNT}": lambda x: np.abs(x[x != 0]).min() < 1e-6,
     "the values in {0} aren't just 0, 1, 2 and so on": lambda x: (
-        x.dtype.kind == "i" and set(x) != set(range(len(set(x))))
+        x.dtype.kind == "i" and len(set(x)) > 1 and set(x) != set(range(len(set(x))))
     ),
     "the values in {0} aren't in rising order": lambda x: (
         np.asarray(x).dtype.kind == "i" and (np.diff(x) < 0).any()
@@ -139,9 +141,8 @@ def condition_of_entries(evidence: Evidence) -> str:
         spread = [np.broadcast_to(np.squeeze(call.args[index]), call.want.shape) for call in calls]
         columns[name] = np.concatenate(spread, axis=None)
         tests |= {f"{name} {words}": test(columns[name]) for words, test in _OF_ENTRIES.items()}
-    for names in permutations(columns, 2):
-        pair = [columns[name] for name in names]
-        tests |= {words.format(*names): test(pair) for words, test in _OF_PAIRS.items()}
+    for (words, test), names in product(_OF_PAIRS.items(), permutations(columns, 2)):
+        tests[words.format(*names)] = test([columns[name] for name in names])
     return _least_likely(
         {
             words: _chance(int(wrong.sum()), int(meets.sum()), len(wrong))

@@ -10,7 +10,7 @@ import numpy as np
 
 from autograder.grading.diagnosis.arguments import Solve, row_groups
 from autograder.grading.diagnosis.evidence import CLEAR, NEAR_ZERO, NOISE, Call, Evidence
-from autograder.grading.diagnosis.guessing import FEWEST_WITNESSES, holds
+from autograder.grading.diagnosis.guessing import FEWEST_WITNESSES, Guess, holds
 from autograder.grading.result import Diagnosis
 
 NUDGE = 1e-9
@@ -31,10 +31,27 @@ def wrong_at_ties(evidence: Evidence, solve: Solve) -> Diagnosis | None:
     if all(holds(is_tie, c) for c in evidence.wrong) and all(next(others, 0) for _ in range(10)):
         return Diagnosis(
             "ties",
-            "It is wrong only at or right beside a tie, where two values that are compared are "
-            "equal. Reread what the task asks for there.",
+            "It is wrong only where two values that are compared are equal, or very nearly so. "
+            "Reread what the task asks for at a tie, and compare without rounding or a tolerance.",
         )
     return None
+
+
+def fits_where_steady(guess: Guess, evidence: Evidence) -> bool:
+    """Where a mistake fails or gives noise, as with a singular matrix, its spellings differ."""
+
+    def is_steady(call: Call) -> bool:
+        own = replace(call, actual=guess.answer(call))
+        nearby = (replace(call, seen=replace(call.seen, args=args)) for args in _nudged(call.args))
+        return not own.is_broken and all(own.gap(guess.answer(each)) < CLEAR for each in nearby)
+
+    witnesses = 0
+    for call in [*evidence.wrong, *evidence.right]:
+        if call.gap(guess.answer(call)) <= min(CLEAR, max(NOISE, call.error / 1000)):
+            witnesses += call.is_wrong and not call.is_broken
+        elif is_steady(call):
+            return False
+    return witnesses >= max(FEWEST_WITNESSES, len(evidence.wrong) / 3)
 
 
 def _nudged(args: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
@@ -55,8 +72,11 @@ def stopping_early(evidence: Evidence, solve: Solve) -> Diagnosis | None:
     clear = [call for call in evidence.wrong if call.error > CLEAR]
     for index, name in evidence.counts if clear else ():
         if all(holds(partial(stops_early, index), call) for call in clear):
-            message = f"Its wrong answers are the right ones for a smaller {name}: it stops early."
-            return Diagnosis(f"stops_early:{name}", f"{message} Check what ends your loop.")
+            return Diagnosis(
+                f"stops_early:{name}",
+                f"Its wrong answers are the right ones for a smaller {name}. Does a test end your "
+                "loop early, or do you return an earlier round's result in place of the last?",
+            )
     return None
 
 

@@ -10,6 +10,8 @@ from functools import cache
 from types import CodeType
 from typing import Any
 
+import numpy as np
+
 STEPS_IN_A_CALL = 40_000
 STEPS_IN_ALL = 250_000
 BYTES_IN_A_STEP = 256
@@ -39,7 +41,8 @@ class Meter:
             self._left_in_all -= allowed - self._left_in_call
 
     def _load(self, replacement: str) -> dict[str, Any]:
-        names = {"__name__": __name__, "__step__": self._step, "print": lambda *_, **__: None}
+        names = {"__name__": __name__, "__step__": self._step, "__np__": np}
+        names["print"] = lambda *_, **__: None
         exec(_compile(self._module), names)
         exec(_compile(replacement), names)
         return names

@@ -129,13 +129,17 @@ OF_ROWS: Changes = {
         lambda x: x[1:],
     ),
     "only_first": (
-        "It uses only the first {1} of {0}. Is a `return` inside your loop?",
+        "It acts as if {0} held only the first {1}. Is a `return` inside your loop?",
         lambda x: x[:1],
     ),
     "only_last": (
-        "It uses only the last {1} of {0}. Is a result overwritten in your loop, or a line "
-        "indented too little?",
+        "It acts as if {0} held only the last {1}. Is a result overwritten in your loop, or a "
+        "line indented too little?",
         lambda x: x[-1:],
+    ),
+    "distinct": (
+        "It drops the repeats in {0}, as a set or a dict does.",
+        lambda x: list(dict.fromkeys(x)),
     ),
     "backwards": (
         "It acts as if {0} ran backwards. Do you start at the end, or let the last win a tie?",

@@ -9,7 +9,7 @@ from autograder.grading.diagnosis.evidence import Evidence
 from autograder.grading.diagnosis.examples import Finding
 from autograder.grading.diagnosis.factors import fitting_factors, scaled, size_factors
 from autograder.grading.diagnosis.guessing import FEWEST_WITNESSES, Guess, first_true
-from autograder.grading.diagnosis.habits import HABITS
+from autograder.grading.diagnosis.habits import HABITS, fits_where_steady
 from autograder.grading.diagnosis.parts import wrong_part
 from autograder.grading.diagnosis.symptoms import symptom
 from autograder.grading.diagnosis.versions import Versions
@@ -30,11 +30,13 @@ def explain(evidence: Evidence, versions: Versions) -> Finding:
     broken = [call for call in evidence.wrong if call.is_broken]
     if not broken:
         return Finding(_cause(evidence, listed, versions), evidence.wrong)
+    if guess := first_true(versions.inherited_mistakes(evidence.exercise), evidence):
+        return Finding(guess.diagnosis, evidence.wrong)
     found = symptom(broken, evidence)
     rest = evidence.only([call for call in evidence.calls if not call.is_broken])
     if len(rest.wrong) < max(FEWEST_WITNESSES, len(broken) / 3):
         return found
-    if guess := first_true(chain(listed, _guesses(rest, listed, versions)), rest):
+    if guess := first_true(listed, rest) or _best_guess(rest, listed, versions):
         is_one_fault = not any(call.gap(guess.answer(call)) for call in found.calls)
         return Finding(both(guess.diagnosis, None if is_one_fault else found.diagnosis), rest.wrong)
     is_side_effect = len(rest.wrong) > 3 * len(broken)
@@ -47,13 +49,18 @@ def _cause(evidence: Evidence, listed: list[Guess], versions: Versions) -> Diagn
     if len(evidence.wrong) >= FEWEST_WITNESSES:
         if found := shapes.only_one_part(evidence) or shapes.right_answer_inside(evidence):
             return found
-        if guess := first_true(_guesses(evidence, listed, versions), evidence):
+        if guess := _best_guess(evidence, listed, versions):
             return guess.diagnosis
     if (found := shapes.wrong_shape(evidence)) or evidence.exercise.task.many_answers:
         return found
     solve = versions.solver(evidence.exercise)
     habits = (habit(evidence, solve) for habit in HABITS)
     return _one_part(evidence) or next(filter(None, habits), None) or _circumstances(evidence)
+
+
+def _best_guess(evidence: Evidence, listed: list[Guess], versions: Versions) -> Guess | None:
+    noisy = (guess for guess in listed if fits_where_steady(guess, evidence))
+    return first_true(_guesses(evidence, listed, versions), evidence) or next(noisy, None)
 
 
 def _guesses(evidence: Evidence, listed: list[Guess], versions: Versions) -> Iterator[Guess]:
@@ -113,5 +120,5 @@ def _circumstances(evidence: Evidence) -> Diagnosis | None:
         return Diagnosis(f"when:{words.partition(', so')[0]}", f"It goes wrong only when {words}.")
     if max(call.error for call in evidence.wrong) < SLIGHT and len(evidence.wrong) > 10:
         message = "Your answers are close, but all the wrong ones are slightly off."
-        return Diagnosis("slightly_off", f"{message} Do you round a constant, or add a small one?")
+        return Diagnosis("slightly_off", f"{message} Do you round, clip, or add a small number?")
     return None

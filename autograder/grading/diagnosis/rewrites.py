@@ -2,33 +2,62 @@
 
 import ast
 from collections.abc import Iterator
-from copy import deepcopy
 
 from autograder.course.assignment import Assignment, Exercise
 from autograder.course.versions import function_source
 
+Slips = Iterator[tuple[str, ast.AST]]
+
 _BRACKETS = "a bracket that is missing or in the wrong place"
+_STRAY_CALLS = {
+    "__np__.abs({})": "an absolute value too many, so that a sign gets lost",
+    "__np__.sign({})": "only the sign of a value where the value belongs",
+    "__np__.square({})": "a square too many",
+    "__np__.maximum({}, 0)": "a negative value that is cut off at 0",
+    "__np__.trunc({})": "a value that is cut off to a whole number, as in an integer array",
+}
+_ROUNDINGS = {
+    f"__np__.round({{}}, {places})": "a value that is rounded on the way, or compared with a "
+    "tolerance, so that small differences get lost"
+    for places in (0, 1, 2, 3, 4, 5, 6, 8, 10, 12)
+}
+_GUARDS = {
+    f"({{}}) + 1e-{places}": "a small number that is added to a denominator, and spoils the result"
+    for places in (5, 6, 7, 8, 9, 10, 12)
+}
 
 
 def rewrites_of(assignment: Assignment, exercise: Exercise) -> Iterator[tuple[str, str]]:
     """The words for each slip, and the exercise's source with it."""
-    function = ast.parse(function_source(assignment.source, exercise.name))
-    for position, node in enumerate(ast.walk(function)):
-        for words, replacement in _slips(node, exercise.parameters):
-            copy = deepcopy(function)
-            old = list(ast.walk(copy))[position]
-            yield words, ast.unparse(_Replace(old, replacement).visit(copy))
+    function = ast.parse(function_source(assignment.source, exercise.name)).body[0]
+    assert isinstance(function, ast.FunctionDef)
+    function.body, function.returns = function.body[bool(ast.get_docstring(function)) :], None
+    for parameter in function.args.args:
+        parameter.annotation = None
+    source = ast.unparse(function).encode()  # now no expression spans lines; columns count bytes
+    lines = source.split(b"\n")
+    for words, old, new in _slips(ast.parse(source), exercise.parameters):
+        line = lines[row := old.lineno - 1]
+        line = b"%s(%s)%s" % (line[: old.col_offset], new.encode(), line[old.end_col_offset :])
+        yield words, b"\n".join([*lines[:row], line, *lines[row + 1 :]]).decode()
 
 
-class _Replace(ast.NodeTransformer):
-    def __init__(self, old: ast.AST, new: ast.AST) -> None:
-        self._old, self._new = old, new
+def _slips(function: ast.AST, parameters: tuple[str, ...]) -> Iterator[tuple[str, ast.expr, str]]:
+    """The words for each, the expression that it changes, and what stands there instead."""
+    nodes = [node for node in ast.walk(function) if isinstance(node, ast.expr)]
+    for node in nodes:
+        for words, new in _rearranged(node, parameters):
+            yield words, node, ast.unparse(new)
+    for node in reversed(nodes):
+        for part, wrappers in _wrappable(node, parameters):
+            text = ast.unparse(part)
+            where = f", at `{text}`" if text in parameters else ""
+            yield from (
+                (words + where, part, each.format(text)) for each, words in wrappers.items()
+            )
 
-    def visit(self, node: ast.AST) -> ast.AST:
-        return self._new if node is self._old else self.generic_visit(node)
 
-
-def _slips(node: ast.AST, parameters: tuple[str, ...]) -> Iterator[tuple[str, ast.AST]]:
+def _rearranged(node: ast.AST, parameters: tuple[str, ...]) -> Slips:
     yield from ((_BRACKETS, each) for each in _regrouped(node))
     match node:
         case ast.BinOp(op=ast.Mult(), left=left, right=right):
@@ -37,6 +66,25 @@ def _slips(node: ast.AST, parameters: tuple[str, ...]) -> Iterator[tuple[str, as
             for other in parameters:
                 if other != name:
                     yield f"`{other}` in a place where `{name}` belongs", ast.Name(other)
+
+
+def _wrappable(
+    node: ast.AST, parameters: tuple[str, ...]
+) -> Iterator[tuple[ast.expr, dict[str, str]]]:
+    match node:
+        case ast.Name(id=name, ctx=ast.Load()) if name in parameters:
+            yield node, _STRAY_CALLS
+        case ast.BinOp(op=ast.Sub() | ast.MatMult()) | ast.Subscript(ctx=ast.Load()):
+            yield node, _STRAY_CALLS
+        case ast.BinOp(op=ast.Div(), right=denominator):
+            yield denominator, _GUARDS
+        case ast.Call(func=ast.Name()):
+            yield node, _STRAY_CALLS | _ROUNDINGS
+        case (
+            ast.Compare(left=ast.Name() as compared)
+            | ast.Call(func=ast.Attribute(attr="argmax" | "argmin"), args=[compared, *_])
+        ):
+            yield compared, _ROUNDINGS
 
 
 def _regrouped(node: ast.AST) -> Iterator[ast.AST]:

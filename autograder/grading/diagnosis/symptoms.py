@@ -96,8 +96,8 @@ _CAUSES = {
     ),
     "not_a_function": (
         r"not callable",
-        "Something is called that isn't a function. Is a `*` missing before a bracket, or does a "
-        "variable hide a function of the same name?",
+        "Something is called that isn't a function. Do you pass a function's result where the "
+        "function itself belongs, leave out a `*` before a bracket, or reuse a function's name?",
     ),
     "function_as_value": (
         r"operand type.*'(function|method|builtin_function|Remote)|'(function|Remote)' object",
