@@ -20,11 +20,12 @@ def write_class(assignment: Assignment, cases: Cases, folder: Path, count: int) 
     while len(seen) < count:
         base = chance.choice(styles)
         # Only what nothing else calls is swapped, since styles differ in what they return.
-        swapped = {name: chance.choice(styles) for name in base.uncalled(assignment.names)}
-        parts = {name: base.borrowed(name, style) for name, style in swapped.items()}
+        uncalled = base.uncalled(assignment.names)
+        swapped = chance.sample(uncalled, chance.randint(1, len(uncalled)))
+        parts = [chance.choice(styles).lend(name) for name in swapped]
         if len(seen) % 2:
-            parts |= {m.exercise: m.source for m in chance.sample(mistakes, chance.randint(1, 3))}
-        if (module := base.replacing(parts, chance)) not in seen:
+            parts += [each.source for each in chance.sample(mistakes, chance.randint(1, 3))]
+        if (module := "\n\n".join([*base.texts, *parts])) not in seen:
             seen.add(module)
             (folder / f"s{len(seen):05}.py").write_text(module, encoding="utf-8")
     return sorted(folder.iterdir())
@@ -57,20 +58,12 @@ class _Style:
     def uncalled(self, names: list[str]) -> list[str]:
         return [name for name in names if not any(name in used for used in self.uses)]
 
-    def borrowed(self, name: str, other: "_Style") -> str:
-        """Another style's function, with what it needs tucked away inside a factory."""
-        if other is self:
-            return "\n".join(t for t, b in zip(self.texts, self.binds, strict=True) if name in b)
+    def lend(self, name: str) -> str:
+        """A function, with all that it needs tucked away inside a factory."""
         wanted = {name}
-        for _ in other.nodes:
-            wanted = wanted.union(
-                *(u for u, b in zip(other.uses, other.binds, strict=True) if b & wanted)
-            )
-        kept = "\n".join(t for t, b in zip(other.texts, other.binds, strict=True) if b & wanted)
-        body = kept.replace("\n", "\n    ")
+        for _ in self.nodes:
+            pairs = zip(self.uses, self.binds, strict=True)
+            wanted = wanted.union(*(uses for uses, binds in pairs if binds & wanted))
+        kept = (text for text, binds in zip(self.texts, self.binds, strict=True) if binds & wanted)
+        body = "\n".join(kept).replace("\n", "\n    ")
         return f"def make_{name}():\n    {body}\n    return {name}\n\n{name} = make_{name}()"
-
-    def replacing(self, parts: dict[str, str], chance: random.Random) -> str:
-        """The new parts come last, in an order of their own."""
-        kept = [t for t, b in zip(self.texts, self.binds, strict=True) if not b & parts.keys()]
-        return "\n\n".join([*kept, *chance.sample(list(parts.values()), len(parts))]) + "\n"

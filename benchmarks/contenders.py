@@ -123,10 +123,10 @@ def _call_everything(folder: Path, cases: Cases, submissions: Sequence[Path]) ->
         calls.append((name, copy.deepcopy(args)))
         return solution(name, *args)
 
-    for check in assignment.checks:
-        for scene in write_script(assignment, check, cases[check.name]).scenes:
-            perform(check, scene.case, student, solution)
     with warnings.catch_warnings(action="ignore"), redirect_stdout(None):
+        for check in assignment.checks:
+            for scene in write_script(assignment, check, cases[check.name]).scenes:
+                perform(check, scene.case, student, solution)
         for path in submissions:
             names: dict[str, Any] = {}
             exec(path.read_text(encoding="utf-8"), names)

@@ -86,7 +86,7 @@ class Grader(ExitStack):
     ) -> list[ExerciseResult]:
         results = []
         wrong: set[str] = set()
-        hopeless: set[str] = set()  # unwritten or endless: not worth calling again
+        hopeless: set[str] = set()  # unwritten, endless or greedy: not worth calling again
         for exercise in self.assignment.exercises:
             checks = [check for check in exercise.checks if check.public or not public_only]
             if (only and exercise.name not in only) or not checks:
@@ -99,7 +99,7 @@ class Grader(ExitStack):
             attempt = self._follow_through(exercise, scripts, work, wrong, hopeless)
             results.append(self._exercise_result(attempt, work))
             if not attempt.is_flawless:
-                (hopeless if attempt.halt else wrong).add(exercise.name)
+                (hopeless if attempt.spoils_the_process else wrong).add(exercise.name)
         return results
 
     def _follow_through(

@@ -97,6 +97,7 @@ class Child(Peer):
     ) -> None:
         super().__init__(connection)
         self.progress = progress
+        self.out_of_memory: Raised | None = None
         self.replaced: list[tuple[dict[str, Any], str, Any]] = []
         _, number, body = self.receive()
         _seed(0)
@@ -131,10 +132,15 @@ class Child(Peer):
         return self.codec.unpack(reply.value)
 
     def _run(self, call: Call) -> Reply:
+        if self.out_of_memory:
+            return self.out_of_memory  # filling the memory again for every case would take minutes
         args, kwargs = self.unpack_call(call)
         try:
             value = self.codec.pack(self._function(call.target)(*args, **kwargs))
             changed = list(map(has_changed, args, call.args))
+        except MemoryError as error:
+            self.out_of_memory = self.importer.describe(error)
+            return self.out_of_memory
         except BaseException as error:
             return self.importer.describe(error)
         if True in changed:
@@ -151,6 +157,7 @@ class Child(Peer):
     def _begin(self, stand_ins: list[str]) -> None:
         """Put back what was replaced, then replace these functions under all their names."""
         self.codec.exported.clear()
+        self.out_of_memory = None
         while self.replaced:
             names, name, original = self.replaced.pop()
             names[name] = original
