@@ -25,7 +25,7 @@ Outcome = tuple[Diagnosis | None, Miss, str]
 
 
 class Diagnoser:
-    def __init__(self, assignment: Assignment, *, isolated: bool) -> None:
+    def __init__(self, assignment: Assignment, *, isolated: bool = False) -> None:
         """Only the author's code is run here, so there is nothing to isolate."""
         self._versions = Versions(assignment)
         self._free_calls = cache(partial(free_calls, assignment))
