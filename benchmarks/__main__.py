@@ -1,3 +1,4 @@
+import compileall
 import csv
 import shutil
 import statistics
@@ -6,6 +7,7 @@ from pathlib import Path
 
 import cyclopts
 
+import autograder
 from autograder.course.assignment import Assignment
 from autograder.course.finding import assignments_in, bundled_course
 from autograder.course.reading import read_assignment
@@ -30,6 +32,7 @@ def main(*names: str, students: int = 200, sample: int = 8, large: int = 2000) -
     large
         The size of the large class, for the first assignment. With 0, the second table is left out.
     """
+    compileall.compile_dir(Path(autograder.__file__).parent, quiet=1)  # as installing does
     folders = [bundled_course() / name for name in names] or assignments_in(bundled_course())
     assignments = list(map(read_assignment, folders))
     print(f"Milliseconds for each submission, on {core_count()} cores.\n")

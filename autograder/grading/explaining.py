@@ -16,7 +16,7 @@ LONGEST_EXCERPT = 20_000
 
 _FORBIDDEN = (
     "Graded functions may not use files outside their own folder, the network, "
-    "or other processes or threads."
+    "or other processes."
 )
 _PLAIN_WORDS = {
     "MemoryError": "It ran out of memory.",

@@ -41,7 +41,7 @@ class Grader(ExitStack):
             sandbox = Sandbox(assignment.outline.libraries, isolated=isolated)
             self._sandbox = parts.enter_context(closing(sandbox))
             self._stand_ins = parts.enter_context(closing(StandIns(assignment, isolated=isolated)))
-            self._diagnoser = parts.enter_context(closing(Diagnoser(assignment, isolated=isolated)))
+            self._diagnoser = Diagnoser(assignment)
             self._judge = Judge(assignment)
             self._scripts = {
                 check: write_script(assignment, check, cases[check.name])

@@ -7,8 +7,10 @@ import random
 import site
 import socket
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -17,6 +19,7 @@ from typing import Any
 import numpy as np
 from msgspec import msgpack
 
+from autograder.sandbox import limits
 from autograder.sandbox.importing import Importer
 from autograder.sandbox.messages import (
     Call,
@@ -57,8 +60,10 @@ def prepare_interpreter(libraries: Sequence[str]) -> None:
         os.dup2(nowhere, stream)
     warnings.simplefilter("ignore")
     site.setquit()
+    sys.setrecursionlimit(limits.RECURSION)
     _skip_printing()
     _replace_entropy()
+    _run_threads_in_turn()
     os.environ.clear()
 
 
@@ -83,6 +88,22 @@ def _replace_entropy() -> None:
     random.Random.seed = seed  # type: ignore[method-assign]
     random.seed = partial(seed, vars(random)["_inst"])
     vars(np.random.bit_generator)["randbits"] = _entropy.getrandbits
+
+
+def _run_threads_in_turn() -> None:
+    """There are no threads here, so their work is done at once, and in the same order each time."""
+
+    def submit(pool: Any, function: Any, /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        try:
+            future.set_result(function(*args, **kwargs))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+    thread: Any = threading.Thread
+    thread.start, thread.join = lambda self: self.run(), lambda self, timeout=None: None
+    ThreadPoolExecutor.submit = submit  # type: ignore[method-assign, assignment]
 
 
 def _seed(seed: int) -> None:

@@ -22,3 +22,5 @@ EXERCISE_TRAFFIC = 32 * MEGABYTE
 """What an exercise may send to its checks, which keep it in memory."""
 
 CALLBACK_DEPTH = 20
+RECURSION = 3000
+"""Above Python's own, since a loop may be written as a recursion."""

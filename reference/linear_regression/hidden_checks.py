@@ -1,11 +1,14 @@
 """The hidden checks of linear regression."""
 
 import numpy as np
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from autograder import assert_close, check
 from autograder.strategies import numbers, sizes, small
+
+# Well conditioned, although the determinant of XᵀX is about 1e-13.
+TINY_FEATURES = np.column_stack([np.ones(5), np.eye(5, 3) / 128])
 
 
 @st.composite
@@ -106,6 +109,8 @@ def test_mean_squared_error(student, solution, problem):
 
 @check("fit_univariate", weight=3)
 @given(data=points())
+@example(data=(np.array([1.0, 2.0, 4.0]), np.array([3.0, 3.0, 3.0])))
+@example(data=(np.array([-1.0, 1.0]), np.array([0.0, 0.0])))
 def test_least_squares_line(student, solution, data):
     """The closed form gives the intercept and the slope of the least-squares line."""
     x, y = data
@@ -114,6 +119,7 @@ def test_least_squares_line(student, solution, data):
 
 @check("normal_equation", weight=2)
 @given(problem=problems(determined=True))
+@example(problem=(TINY_FEATURES, np.array([1.0, 3.0, 0.0, 2.0, -1.0]), np.zeros(4)))
 def test_no_weights_do_better(student, solution, problem):
     """The weights solve the normal equation, and no others have a lower loss."""
     X, y, other = problem

@@ -219,7 +219,7 @@ def test_loss_at_large_scores(student, solution):
 
     confident = [one_row(score, label) for score in (5.0, -5.0) for label in (0, 1)]
     certain = [one_row(score, label) for score in (40.0, -40.0, 1e3, -1e3) for label in (0, 1)]
-    mistaken = [one_row(14.0, 0), one_row(-14.0, 1)]
+    mistaken = [one_row(score, int(score < 0)) for score in (14.0, -14.0, 1e3, -1e3)]
     losses, extremes, dear = (
         [student.cross_entropy(*row) for row in rows] for rows in (confident, certain, mistaken)
     )
@@ -227,7 +227,9 @@ def test_loss_at_large_scores(student, solution):
         assert_close(loss, solution.cross_entropy(*row), atol=GUARDING)
     assert np.isfinite(extremes).all(), "The loss isn't finite where h rounds to 0 or 1."
     # Every allowed guard leaves these losses above 11.
-    assert min(dear) > 9.5, "A confident mistake costs too little. Is your guard wider than 1e-5?"
+    assert min(dear) > 9.5, (
+        "A confident mistake costs too little. Is its row dropped, or guarded too much?"
+    )
 
 
 @check("cross_entropy_gradient", weight=2)

@@ -129,8 +129,8 @@ def curves(draw):
 
 
 def lopsided(y, y_hat):
-    """(y, y_hat) ↦ (y − y_hat)·(y − 2·y_hat)"""
-    return np.subtract(y, y_hat) * np.subtract(y, np.multiply(2, y_hat))
+    """(y, y_hat) ↦ (y + y_hat)·(y − 2·y_hat)"""
+    return np.add(y, y_hat) * np.subtract(y, np.multiply(2, y_hat))
 
 
 def mislabelled(y, y_hat):
@@ -217,6 +217,10 @@ def test_wrong_labels_cost_one(student, solution, data):
 @settings(max_examples=25)
 @given(data=predictions(most=12), classes=labels())
 @example(data=(np.arange(130.0), np.full(130, 50.0)), classes=(np.array([1]), np.array([2])))
+@example(
+    data=(np.array([1.0, 2.0, 1.0]), np.array([3.0, 2.0, 3.0])),
+    classes=(np.array([1]), np.array([1])),
+)
 def test_mean_loss(student, solution, data, classes):
     """The empirical loss is the mean of any loss. With the zero-one loss, it is the error rate."""
     mean = student.empirical_loss(lopsided, *data)
@@ -229,6 +233,7 @@ def test_mean_loss(student, solution, data, classes):
 @settings(max_examples=25)
 @given(data=weighted_predictions())
 @example(data=(np.array([1.0, 2.0, 4.0]), np.array([3.0, 0.0, 3.0]), np.array([0.0, 0.25, 0.75])))
+@example(data=(np.array([1.0, 2.0, 1.0]), np.array([3.0, 2.0, 3.0]), np.array([0.25, 0.25, 0.5])))
 def test_expected_loss(student, solution, data):
     """Every example's loss counts in proportion to its probability."""
     expected = solution.generalization_loss(lopsided, *data)

@@ -55,6 +55,11 @@ def test_clutter_costs_nothing(grade, linear, clutter):
         "def predict(X, w): return 0\ndef predict(X, w): return X @ w",
         "predict = lambda X, w: X @ w",
         "predict = np.dot",
+        "from concurrent.futures import ThreadPoolExecutor\ndef predict(X, w):\n"
+        "    with ThreadPoolExecutor() as pool: return list(pool.map(w.dot, X))",
+        "import threading\ndef predict(X, w):\n    out = []\n"
+        "    thread = threading.Thread(target=lambda: out.extend(X @ w))\n"
+        "    thread.start(); thread.join(); return out",
         "def predict(x, w): return x @ w\npredict = np.vectorize(predict, signature='(d),(d)->()')",
         "def predict(X, w):\n    return X @ w\n    raise NotImplementedError",
         "def predict(X: pd.DataFrame, w, verbose=False) -> Vector: return X @ w",

@@ -70,7 +70,7 @@ def message_for(grade, linear):
         ),
         ("import os; os.fork() or os._exit(0)", "isn't allowed"),
         ("import subprocess, sys; subprocess.run([sys.executable, '-V'])", "isn't allowed"),
-        ("import threading; threading.Thread(target=int).start()", "isn't allowed"),
+        ("import _thread; _thread.start_new_thread(int, ())", "isn't allowed"),
         ("open('/proc/self/maps').read()", "isn't allowed"),
         ("import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0))", "Error"),
         ("import os; os.environ['PATH']", "KeyError"),
