@@ -96,6 +96,11 @@ def features_never_copied(X):
     return np.ones((len(X), X.shape[1] + 1))
 
 
+@mistake("add_bias", "Your new column counts the rows. It should hold 1 in every row.")
+def row_numbers(X):
+    return np.column_stack([np.arange(len(X)), X])
+
+
 @mistake(
     "predict",
     "You multiply each input by its weight, but never add up a row. On arrays, `*` works element "
@@ -357,6 +362,24 @@ def intercept_with_x_and_y_swapped(x, y):
 
 
 @mistake(
+    "fit_univariate",
+    "Your slope is right, but your line is pinned to the first point. The intercept uses them all.",
+)
+def through_the_first_point(x, y):
+    slope = np.polyfit(x, y, 1)[0]
+    return np.array([y[0] - slope * x[0], slope])
+
+
+@mistake(
+    "fit_univariate",
+    "You give a flat line when the values of x are close together. They are never all equal, so no "
+    "tolerance is needed.",
+)
+def small_spread_taken_for_none(x, y):
+    return line_with(0 if np.var(x) < 1e-3 else np.polyfit(x, y, 1)[0], x, y)
+
+
+@mistake(
     "normal_equation",
     "You take 1 over each entry of XᵀX, as `** -1` does. That isn't the inverse of the matrix.",
 )
@@ -441,6 +464,23 @@ def right_side_alone(X, y):
 )
 def ridge_for_safety(X, y):
     return np.linalg.solve(X.T @ X + 1e-3 * np.eye(X.shape[1]), X.T @ y)
+
+
+@mistake(
+    "normal_equation",
+    "You invert XXᵀ, which has no inverse when there are more rows than columns. The equation has "
+    "XᵀX.",
+)
+def transposes_swapped(X, y):
+    return X.T @ np.linalg.inv(X @ X.T) @ y
+
+
+@mistake(
+    "normal_equation",
+    "You fit exactly as many rows as there are weights, and ignore the rest. Every row counts.",
+)
+def first_rows_only(X, y):
+    return np.linalg.solve(X[: X.shape[1]], y[: X.shape[1]])
 
 
 @mistake("loss_gradient", "You leave out the 2 that comes from differentiating the square.")
@@ -551,6 +591,14 @@ def own_product_for_score(X, y, w):
     return 2 * np.mean((X * w - y[:, None]) * X, axis=0)
 
 
+@mistake(
+    "loss_gradient",
+    "You estimate the slopes from a small step, which is only roughly right. Use the formula.",
+)
+def forward_differences(X, y, w):
+    return 2 / len(y) * X.T @ (X @ w - y) + 1e-2 * np.mean(X**2, axis=0)
+
+
 @mistake("gradient_descent", "You step along the gradient, which leads uphill. Step against it.")
 def ascent(gradient, w0, alpha, steps):
     for _ in range(steps):
@@ -646,6 +694,27 @@ def gradients_pile_up(gradient, w0, alpha, steps):
     for _ in range(steps):
         total = total + gradient(w0)
         w0 = w0 - alpha * total
+    return w0
+
+
+@mistake(
+    "gradient_descent",
+    "Each step uses the gradient from before the last move. Take it at the current weights.",
+)
+def gradient_a_step_late(gradient, w0, alpha, steps):
+    slope = gradient(w0)
+    for _ in range(steps):
+        w0, slope = w0 - alpha * slope, gradient(w0)
+    return w0
+
+
+@mistake(
+    "gradient_descent",
+    "Your step size shrinks a little with every step. Here it stays the same throughout.",
+)
+def decaying_steps(gradient, w0, alpha, steps):
+    for step in range(steps):
+        w0 = w0 - alpha * (1 - 1e-2) ** step * gradient(w0)
     return w0
 
 
@@ -922,4 +991,20 @@ def errors_from_the_start(X, y, w0, alpha, epochs):
 def shrinking_epochs(X, y, w0, alpha, epochs):
     for epoch in range(epochs):
         w0 = row_steps(X, y, w0, alpha / (epoch + 1), range(len(y)))
+    return w0
+
+
+@mistake("fit_sgd", "You never move the bias. It learns like any other weight.")
+def bias_never_moves(X, y, w0, alpha, epochs):
+    for i in [*range(len(y))] * epochs:
+        w0 = w0 + alpha * (y[i] - w0 @ X[i]) * np.append(0, X[i, 1:])
+    return w0
+
+
+@mistake(
+    "fit_sgd", "You divide α by the number of updates so far. Here it stays the same throughout."
+)
+def step_shrinks_with_every_row(X, y, w0, alpha, epochs):
+    for step, i in enumerate([*range(len(y))] * epochs):
+        w0 = row_steps(X, y, w0, alpha / (step + 1), [i])
     return w0

@@ -59,7 +59,7 @@ def overflow_error(z):
     return np.reshape([1 / (1 + math.exp(-value)) for value in np.ravel(z)], np.shape(z))
 
 
-@mistake("sigmoid", "You clip `z` at ±10, where the curve still moves. Clip at ±20 or wider.")
+@mistake("sigmoid", "You clip `z` where the curve still moves. Clip at ±20 or wider.")
 def clipped_too_tightly(z):
     return 1 / (1 + np.exp(-np.clip(z, -10, 10)))
 
@@ -92,6 +92,18 @@ def softmax_for_sigmoid(z):
 )
 def negative_side_mirrored(z):
     return 1 / (1 + np.exp(-np.abs(z)))
+
+
+@mistake("sigmoid", "Your exponential has another base than e.")
+def another_base(z):
+    return 1 / (1 + np.exp(-z * np.log(10)))
+
+
+@mistake(
+    "sigmoid", "You keep the result too far from 0 and 1. The sigmoid itself needs no such guard."
+)
+def result_clipped(z):
+    return np.clip(1 / (1 + np.exp(-z)), 1e-3, 1 - 1e-3)
 
 
 @mistake(
@@ -143,6 +155,14 @@ def slope_of_tanh(z):
 )
 def slope_of_the_output(z):
     return sigmoid(sigmoid(z)) * (1 - sigmoid(sigmoid(z)))
+
+
+@mistake(
+    "sigmoid_derivative",
+    "You square only the exponential in the denominator. Look at your brackets.",
+)
+def square_inside(z):
+    return np.exp(-z) / (1 + np.exp(-z) ** 2)
 
 
 @mistake(
@@ -260,6 +280,19 @@ def default_of_zero(X, w, cutoff=0):
 )
 def probabilities_kept_below(X, w, cutoff=0.5):
     return np.where(predict_proba(X, w) >= cutoff, 1, predict_proba(X, w))
+
+
+@mistake(
+    "predict",
+    "You scale the cutoff by the largest probability. Each row is compared with `cutoff` itself.",
+)
+def cutoff_of_the_largest(X, w, cutoff=0.5):
+    return np.where(predict_proba(X, w) >= cutoff * predict_proba(X, w).max(), 1, 0)
+
+
+@mistake("predict", "You replace a small `cutoff` by a larger one. Use it as it is given.")
+def small_cutoffs_raised(X, w, cutoff=0.5):
+    return np.where(predict_proba(X, w) >= max(cutoff, 1e-2), 1, 0)
 
 
 @mistake(
@@ -554,6 +587,54 @@ def squared_errors(X, y, w):
 @mistake("cross_entropy", "You take the logarithm after averaging. Take it row by row.")
 def logarithm_of_the_mean(X, y, w):
     return -np.log(np.mean(np.exp(np.where(y, *guarded_logs(X, w)))))
+
+
+@mistake(
+    "cross_entropy",
+    "You clip h too far from 0 and 1, which changes the loss. See how large a guard the task "
+    "allows.",
+)
+def clipped_too_far(X, y, w):
+    h = np.clip(predict_proba(X, w), 1e-2, 1 - 1e-2)
+    return -np.mean(np.log(np.where(y, h, 1 - h)))
+
+
+@mistake(
+    "cross_entropy",
+    "The number that you add inside the logarithms is so large that it changes the loss. See how "
+    "large a guard the task allows.",
+)
+def guard_too_large(X, y, w):
+    h = predict_proba(X, w)
+    return -np.mean(np.log(np.where(y, h, 1 - h) + 1e-2))
+
+
+@mistake(
+    "cross_entropy",
+    "Where a row of class 0 has an h that rounds to 1, you take the logarithm of 0. Guard that "
+    "side too, with a number large enough to change 1.",
+)
+def own_class_rounds_to_zero(X, y, w):
+    h = 1 / (1 + np.exp(-np.clip(X @ w, -500, 500)))
+    return -np.mean(np.log(np.where(y, h, 1 - h)))
+
+
+@mistake(
+    "cross_entropy",
+    "You take logarithms of the predicted classes. The loss needs the probabilities.",
+)
+def classes_for_h(X, y, w):
+    h = np.clip(predict(X, w), 1e-12, 1 - 1e-12)
+    return -np.mean(np.log(np.where(y, h, 1 - h)))
+
+
+@mistake(
+    "cross_entropy",
+    "You take logarithms of the clipped scores. Pass the scores through the sigmoid first.",
+)
+def logarithms_of_scores(X, y, w):
+    h = np.clip(X @ w, 1e-12, 1 - 1e-12)
+    return -np.mean(np.log(np.where(y, h, 1 - h)))
 
 
 @mistake(
@@ -892,6 +973,24 @@ def last_classifier_everywhere(X, y, alpha, steps):
     return np.unique(y), fit_each(X, [y == y.max() for _ in np.unique(y)], alpha, steps)
 
 
+@mistake(
+    "fit_one_vs_rest",
+    "Your `W` is right, but your `classes` are the positions 0, 1, 2, … Return the labels that `y` "
+    "holds.",
+)
+def positions_for_classes(X, y, alpha, steps):
+    classes = np.unique(y)
+    return np.arange(len(classes)), fit_each(X, [y == label for label in classes], alpha, steps)
+
+
+@mistake(
+    "fit_one_vs_rest",
+    "You label a class and all the higher ones 1. Only the class itself counts as 1.",
+)
+def higher_classes_count_too(X, y, alpha, steps):
+    return np.unique(y), fit_each(X, [y >= label for label in np.unique(y)], alpha, steps)
+
+
 @mistake("predict_one_vs_rest", "You return the winner's position. Look its label up in `classes`.")
 def position_for_label(X, classes, W):
     return np.argmax(X @ W.T, axis=1)
@@ -974,3 +1073,20 @@ def best_never_reset(X, classes, W):
 )
 def position_from_the_first_label(X, classes, W):
     return classes[0] + np.argmax(X @ W.T, axis=1)
+
+
+@mistake(
+    "predict_one_vs_rest",
+    "You give −1 when no classifier says yes. The highest probability wins, even below 0.5.",
+)
+def nobody_says_yes(X, classes, W):
+    return np.where(np.max(X @ W.T, axis=1) >= 0, classes[np.argmax(X @ W.T, axis=1)], -1)
+
+
+@mistake(
+    "predict_one_vs_rest",
+    "You compare each score with the one before it. Compare it with the best so far.",
+)
+def beats_the_one_before(X, classes, W):
+    rises = np.diff(X @ W.T, prepend=-np.inf) > 0
+    return classes[np.max(rises * np.arange(len(W)), axis=1)]

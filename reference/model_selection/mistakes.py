@@ -367,6 +367,14 @@ def weighted_always_zero_one(loss, y, y_hat, p):
     return p @ (y != y_hat)
 
 
+@mistake(
+    "generalization_loss",
+    "You take the plain mean over the possible examples. Each is weighted by its probability.",
+)
+def possible_examples_averaged(loss, y, y_hat, p):
+    return np.mean(loss(y, y_hat)[p > 0])
+
+
 @mistake("map_hypothesis", "You pick the largest likelihood. The priors count too.")
 def maximum_likelihood(likelihoods, priors):
     return np.argmax(likelihoods)
@@ -449,6 +457,16 @@ def best_never_updated(likelihoods, priors):
     return np.flatnonzero(likelihoods * priors)[-1]
 
 
+@mistake(
+    "map_hypothesis",
+    "You drop the impossible hypotheses, and return a position among the rest. It must count them "
+    "all.",
+)
+def position_after_filtering(likelihoods, priors):
+    products = likelihoods * priors
+    return np.argmax(products[products > 0])
+
+
 @mistake("split_indices", "The same seed gives another split each time. Seed what you draw from.")
 def never_seeded(n, val_fraction, test_fraction, seed):
     return dealt(shuffled(n, None), int(val_fraction * n), int(test_fraction * n))
@@ -517,6 +535,50 @@ def drawn_separately(n, val_fraction, test_fraction, seed):
     return np.setdiff1d(np.arange(n), [*val, *test]), val, test
 
 
+@mistake(
+    "split_indices",
+    "For some seeds the split changes each time. Do you test `seed` with `if`, which takes 0 for "
+    "none?",
+)
+def zero_taken_for_no_seed(n, val_fraction, test_fraction, seed):
+    return dealt(shuffled(n, seed or None), int(val_fraction * n), int(test_fraction * n))
+
+
+@mistake("split_indices", "You deal out an index that doesn't exist. They run from 0 to n − 1.")
+def counted_from_one(n, val_fraction, test_fraction, seed):
+    return dealt(shuffled(n, seed) + 1, int(val_fraction * n), int(test_fraction * n))
+
+
+@mistake(
+    "split_indices",
+    "`test` is too small, and some indices are in no part. Does its slice end at its size, rather "
+    "than at its start plus its size?",
+)
+def size_as_the_end(n, val_fraction, test_fraction, seed):
+    order, n_val, n_test = shuffled(n, seed), int(val_fraction * n), int(test_fraction * n)
+    return order[n_val + n_test :], order[:n_val], order[n_val:n_test]
+
+
+@mistake(
+    "split_indices",
+    "`val` and `test` overlap, and some indices are in no part. Do both slices start at the same "
+    "place?",
+)
+def both_from_the_start(n, val_fraction, test_fraction, seed):
+    order, n_val, n_test = shuffled(n, seed), int(val_fraction * n), int(test_fraction * n)
+    return order[n_val + n_test :], order[:n_val], order[:n_test]
+
+
+@mistake(
+    "split_indices",
+    "When `test` should be empty, it holds every index and another part none. What does a slice at "
+    "−0 give?",
+)
+def slices_to_minus_zero(n, val_fraction, test_fraction, seed):
+    order, n_val, n_test = shuffled(n, seed), int(val_fraction * n), int(test_fraction * n)
+    return order[n_val:-n_test], order[:n_val], order[-n_test:]
+
+
 @mistake("k_fold_indices", "When k doesn't divide n, the leftover indices are never validated.")
 def remainder_dropped(n, k):
     return with_the_rest(n, np.arange(n // k * k).reshape(k, -1))
@@ -570,6 +632,23 @@ def trained_on_what_follows(n, k):
 @mistake("k_fold_indices", "You make folds of k indices each. k is the number of folds.")
 def k_as_the_size(n, k):
     return with_the_rest(n, np.split(np.arange(n), range(k, n, k)))
+
+
+@mistake(
+    "k_fold_indices",
+    "`train` holds only as many indices as come before `val`. It takes those after it too.",
+)
+def trained_on_what_precedes(n, k):
+    return [(np.arange(val[0]), val) for val in np.array_split(np.arange(n), k)]
+
+
+@mistake(
+    "k_fold_indices",
+    "`train` overlaps `val`, and lacks other indices. Do you take out positions in a shuffled "
+    "order, where values are meant?",
+)
+def deleted_by_position(n, k):
+    return [(np.delete(shuffled(n, 1), val), val) for val in np.array_split(shuffled(n, 1), k)]
 
 
 @mistake("cross_validate", "You add up the folds' errors but never divide by their number.")
@@ -678,6 +757,14 @@ def errors_divided_by_size(fit, error, X, y, folds):
 @mistake("cross_validate", "You drop the signs of the errors. An error may be negative.")
 def sizes_of_the_errors(fit, error, X, y, folds):
     return np.mean(np.abs(fold_errors(fit, error, X, y, folds)))
+
+
+@mistake(
+    "cross_validate",
+    "You measure against the first targets of `y`. Pick its rows with `val`, as you do for `X`.",
+)
+def targets_out_of_step(fit, error, X, y, folds):
+    return np.mean([error(fit(X[t], y[t]), X[val], y[: len(val)]) for t, val in folds])
 
 
 @mistake("select_hyperparameter", "You return the winner's position. Return the candidate itself.")
@@ -806,6 +893,57 @@ def chosen_on_the_last_fold(candidates, fit, error, X, y, folds):
     return candidates[np.argmin(candidate_errors(candidates, fit, error, X, y, folds[-1:]))]
 
 
+@mistake(
+    "select_hyperparameter",
+    "You treat errors that are very close as tied. Compare them without rounding or a tolerance.",
+)
+def errors_rounded(candidates, fit, error, X, y, folds):
+    errors = candidate_errors(candidates, fit, error, X, y, folds)
+    return candidates[np.argmax(errors < errors.min() + 1e-6)]
+
+
+@mistake(
+    "select_hyperparameter",
+    "You fall back on the first candidate when all the errors are large. What does your lowest "
+    "error so far start from?",
+)
+def lowest_starts_too_low(candidates, fit, error, X, y, folds):
+    errors = candidate_errors(candidates, fit, error, X, y, folds)
+    return candidates[np.argmin(np.minimum(errors, 1))]
+
+
+@mistake(
+    "select_hyperparameter",
+    "You return None unless an error is negative. What does your lowest error so far start from?",
+)
+def lowest_starts_at_zero(candidates, fit, error, X, y, folds):
+    errors = candidate_errors(candidates, fit, error, X, y, folds)
+    return candidates[np.argmin(errors)] if errors.min() < 0 else None
+
+
+@mistake(
+    "select_hyperparameter",
+    "You compare each error with the one before it. Compare it with the lowest so far.",
+)
+def beats_the_one_before(candidates, fit, error, X, y, folds):
+    errors = candidate_errors(candidates, fit, error, X, y, folds)
+    return candidates[np.flatnonzero(np.diff(errors, prepend=np.inf) < 0)[-1]]
+
+
+@mistake(
+    "select_hyperparameter",
+    "You find the winner among the sorted candidates, but look its position up in the unsorted "
+    "ones.",
+)
+def position_in_the_sorted_list(candidates, fit, error, X, y, folds):
+    return candidates[np.argmin(candidate_errors(sorted(candidates), fit, error, X, y, folds))]
+
+
+@mistake("select_hyperparameter", "You return a fitted model. Return the candidate itself.")
+def model_for_candidate(candidates, fit, error, X, y, folds):
+    return fit(X, y, candidates[np.argmin(candidate_errors(candidates, fit, error, X, y, folds))])
+
+
 @mistake("learning_curve", "You measure each model on its own training rows. Use the test set.")
 def training_curve(fit, error, X_train, y_train, X_test, y_test, sizes):
     return [error(fit(X_train[:m], y_train[:m]), X_train[:m], y_train[:m]) for m in sizes]
@@ -884,3 +1022,11 @@ def measured_on_all_training_rows(fit, error, X_train, y_train, X_test, y_test, 
 )
 def measured_on_unused_rows(fit, error, X_train, y_train, X_test, y_test, sizes):
     return [error(fit(X_train[:m], y_train[:m]), X_train[m:], y_train[m:]) for m in sizes]
+
+
+@mistake(
+    "learning_curve",
+    "You sort `sizes` and drop its repeats. Give one error for each, in its order.",
+)
+def sizes_made_unique(fit, error, X_train, y_train, X_test, y_test, sizes):
+    return curve(fit, error, X_train, y_train, X_test, y_test, np.unique(sizes))

@@ -146,6 +146,13 @@ def added_down_the_columns(X, w):
 
 
 @mistake(
+    "classify", "You leave out the bias, and any feature after the second. Every weight counts."
+)
+def two_features_without_the_bias(X, w):
+    return threshold(X[:, 1:3] @ w[1:3])
+
+
+@mistake(
     "perceptron_update",
     "You measure the error against the raw score, as in regression. Use the predicted class.",
 )
@@ -463,6 +470,37 @@ def stops_at_a_right_row(X, y, w0, alpha, max_epochs):
     return w, updates
 
 
+@mistake(
+    "fit_perceptron",
+    "You look for a mistake after the update, which may have mended it. Look before.",
+)
+def judged_after_the_update(X, y, w0, alpha, max_epochs):
+    w, updates = w0, 0
+    for _ in range(max_epochs):
+        before = updates
+        for x, label in zip(X, y, strict=True):
+            w = perceptron_update(x, label, w, alpha)
+            updates += int(threshold(w @ x) != label)
+        if updates == before:
+            break
+    return w, updates
+
+
+@mistake(
+    "fit_perceptron",
+    "You stop when an epoch's signed errors add up to 0. Mistakes of the two kinds cancel in that "
+    "sum.",
+)
+def errors_cancel(X, y, w0, alpha, max_epochs):
+    w, updates = w0, 0
+    for _ in range(max_epochs):
+        before, (w, (count,)) = w, train(X, y, w, alpha, 1)
+        updates += count
+        if abs(w[0] - before[0]) < alpha / 2:
+            break
+    return w, updates
+
+
 @mistake("to_signed", "You leave the zeros as they are. Each 0 should become −1.")
 def zeros_kept(y):
     return np.sign(y)
@@ -692,10 +730,12 @@ def slope_reversed(w, x1):
 
 @mistake(
     "decision_boundary",
-    "You get nan when w₀ or w₁ is 0. Do you divide by one of them? Only w₂ is sure not to be 0.",
+    "You get nan when w₀ is 0. Do you go through the points where the line meets the axes? Only w₂ "
+    "is safe to divide by.",
 )
 def through_the_intercepts(w, x1):
-    return -w[0] / w[2] * (1 + x1 / (w[0] / w[1])) * (w[1] / w[1])
+    across, up = -w[0] / w[1], -w[0] / w[2]
+    return up - up / across * x1
 
 
 @mistake(

@@ -186,6 +186,11 @@ def errors_for_every_weight(X, y, w, lam, p):
     return len(w) * np.sum((y - X @ w) ** 2) + lam * complexity(w, p)
 
 
+@mistake("regularized_cost", "You divide the penalty by p. Only λ multiplies it.")
+def penalty_over_p(X, y, w, lam, p):
+    return np.sum((y - X @ w) ** 2) + lam / p * complexity(w, p)
+
+
 @mistake("fit_ridge", "You leave the bias unpenalised. Many books do, but here every weight pays.")
 def ridge_without_the_bias(X, y, lam):
     return penalised_fit(X, y, lam * np.diag(but_the_bias(X)))
@@ -225,12 +230,12 @@ def reciprocal_for_inverse(X, y, lam):
 
 @mistake("fit_ridge", "You return the least-squares weights, whatever λ is. Where is the penalty?")
 def plain_least_squares(X, y, lam):
-    return np.linalg.pinv(X) @ y
+    return penalised_fit(X, y, 0)
 
 
 @mistake("fit_ridge", "You add λI after inverting. It belongs inside the inverse.")
 def penalty_after_the_inverse(X, y, lam):
-    return (np.linalg.pinv(X.T @ X) + lam * np.eye(X.shape[1])) @ X.T @ y
+    return (np.linalg.inv(X.T @ X) + lam * np.eye(X.shape[1])) @ X.T @ y
 
 
 @mistake(
@@ -239,7 +244,7 @@ def penalty_after_the_inverse(X, y, lam):
     "belongs inside the equation.",
 )
 def least_squares_shrunk(X, y, lam):
-    return np.linalg.pinv(X) @ y / (1 + lam)
+    return penalised_fit(X, y, 0) / (1 + lam)
 
 
 @mistake("fit_ridge", "You multiply the diagonal by 1 + λ. λ is added to it.")
@@ -258,6 +263,15 @@ def never_inverted(X, y, lam):
 )
 def each_column_alone(X, y, lam):
     return X.T @ y / (np.sum(X**2, axis=0) + lam)
+
+
+@mistake(
+    "fit_ridge",
+    "You invert an N × N matrix, which has no inverse when λ = 0 and there are more rows than "
+    "columns. Use XᵀX.",
+)
+def dual_form(X, y, lam):
+    return X.T @ np.linalg.solve(X @ X.T + lam * np.eye(len(X)), y)
 
 
 @mistake("ridge_gradient", "The penalty's part is half of what it should be. Differentiate λ·wⱼ².")
@@ -507,6 +521,14 @@ def type_of_the_first(z, t):
 
 
 @mistake(
+    "soft_threshold",
+    "Within ±t you add t. Does your test for the negative side compare with t, where −t belongs?",
+)
+def lower_test_without_minus(z, t):
+    return np.where(z > t, z - t, np.where(z < t, z + t, 0))
+
+
+@mistake(
     "fit_lasso",
     "Your weights are the best for twice this λ. The squared errors have no ½, so what "
     "should the threshold be?",
@@ -611,3 +633,30 @@ def all_at_once(X, y, lam):
 )
 def others_not_taken_off(X, y, lam):
     return soft_threshold(X.T @ y, lam / 2) / np.sum(X**2, axis=0)
+
+
+@mistake("fit_lasso", "You stop after only a few sweeps, before the weights have settled.")
+def too_few_sweeps(X, y, lam):
+    return sweep(X, y, lambda j, pull, size: soft_threshold(pull, lam / 2) / size, sweeps=10)
+
+
+@mistake(
+    "fit_lasso",
+    "You always subtract λ/2, whatever the sign, and never stop at 0. Use the soft threshold.",
+)
+def always_subtracted(X, y, lam):
+    return sweep(X, y, lambda j, pull, size: (pull - lam / 2) / size)
+
+
+@mistake(
+    "fit_lasso",
+    "Once a weight is 0, you never set it again. It may be needed after the others have moved.",
+)
+def zeros_stay_zero(X, y, lam):
+    w, active = np.zeros(X.shape[1]), range(X.shape[1])
+    for _ in range(200):
+        for j in active:
+            rest = y - X @ w + w[j] * X[:, j]
+            w[j] = soft_threshold(X[:, j] @ rest, lam / 2) / (X[:, j] @ X[:, j])
+        active = np.flatnonzero(w)
+    return w

@@ -126,7 +126,7 @@ def unrelated_answers(evidence: Evidence) -> Iterator[Guess]:
         )
     if probe.got is not None and probe.got.size:
         value = probe.got.flat[0]
-        words = f"is always {show(value)}. Is a test always true or always false, or a result lost?"
+        words = f"is always {show(value)}. Is a result never stored, or a test always the same?"
         yield _guess("constant", words, lambda call: np.full_like(call.got, value))
 
 

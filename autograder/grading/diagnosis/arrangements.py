@@ -77,7 +77,7 @@ def _flaws(answer_to: Callable[[Call], Any], evidence: Evidence) -> list[str]:
     flaws -= {_PERMUTED} if _UNEVEN in flaws else set()
     if _steps(answers, sorted) <= {1} and min(_steps(models, list), default=0) < 0:
         return sorted({*flaws, "Each part is a block of neighbours: shuffle before you cut."})
-    return sorted({*flaws, *_dependence(answers, models, evidence)})
+    return sorted({*flaws, *(_changes(answers) or _idle_arguments(answers, models, evidence))})
 
 
 def _flaws_of_one(groups: Groups, models: Groups) -> Iterator[str]:
@@ -114,10 +114,20 @@ def _steps(answers: dict[Call, Any], order: Callable[[list[int]], list[int]]) ->
     return {after - before for part in parts for before, after in pairwise(order(part))}
 
 
-def _dependence(
+def _changes(answers: dict[Call, Groups]) -> list[str]:
+    """Compare calls whose arguments are the same."""
+    alike: dict[str, list[str]] = {}
+    for call, groups in answers.items():
+        alike.setdefault(repr(call.args), []).append(repr(groups))
+    differ = [len(set(each)) > 1 for each in alike.values() if len(each) > 1]
+    which = "The same" if all(differ) else "Certain"
+    return [f"{which} arguments give another answer each time."] if any(differ) else []
+
+
+def _idle_arguments(
     answers: dict[Call, Any], models: dict[Call, Any], evidence: Evidence
 ) -> Iterator[str]:
-    """Compare neighbouring calls whose arguments differ in one place at most."""
+    """Compare neighbouring calls whose arguments differ in one place."""
     effects: dict[str, set[bool]] = {}
     for first, second in pairwise(answers):
         differing = [
@@ -125,8 +135,6 @@ def _dependence(
             for index, name, _ in evidence.parameters
             if not np.array_equal(first.args[index], second.args[index])
         ]
-        if not differing and answers[first] != answers[second]:
-            yield "The same arguments give another answer each time."
-        elif len(differing) == 1 and models[first] != models[second]:
+        if len(differing) == 1 and models[first] != models[second]:
             effects.setdefault(differing[0], set()).add(answers[first] != answers[second])
     yield from (f"{name} has no effect." for name in effects if not any(effects[name]))

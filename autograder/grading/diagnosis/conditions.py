@@ -25,7 +25,7 @@ _OF_COUNTS: Conditions = {
     "{0} is 10 or more": lambda n: n >= 10,
 }
 _OF_NUMBERS: Conditions = {
-    "{0} is 0": lambda x: x == 0,
+    "{0} is 0, so look for a special case or a default that takes over there": lambda x: x == 0,
     "{0} isn't 0, so look at the term that it is part of": lambda x: x != 0,
     "{0} isn't 1, so look at how you use it": lambda x: x != 1,
     "{0} isn't 2, so look at how you use it": lambda x: x != 2,
@@ -40,7 +40,7 @@ _OF_ARRAYS: Conditions = {
     ),
     "{0} has more than one column": lambda x: x.shape[1] > 1,
     "{0} has more than two columns": lambda x: x.shape[1] > 2,
-    "{0} isn't square, so check that you don't mix up rows and columns": lambda x: (
+    "{0} isn't square, so look for a step that needs as many rows as columns": lambda x: (
         x.shape[0] != x.shape[1]
     ),
     "{0} has dependent columns": lambda x: np.linalg.matrix_rank(x) < x.shape[1],
@@ -115,7 +115,7 @@ def _least_likely(scores: dict[str, float]) -> str:
 
 def _of_calls(evidence: Evidence) -> Iterator[tuple[str, Callable[[Call], Any]]]:
     for index, name, value in evidence.parameters:
-        tests = _OF_ARRAYS | (_OF_NUMBERS if isinstance(value, float) else {})
+        tests = (_OF_NUMBERS if isinstance(value, float) else {}) | _OF_ARRAYS
         for words, test in (_OF_COUNTS if (index, name) in evidence.counts else tests).items():
             yield words.format(name), partial(_of_argument, index, test)
     for (i, name), (j, other) in permutations(evidence.counts, 2):

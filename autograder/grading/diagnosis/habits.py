@@ -45,9 +45,14 @@ def fits_where_steady(guess: Guess, evidence: Evidence) -> bool:
         nearby = (replace(call, seen=replace(call.seen, args=args)) for args in _nudged(call.args))
         return not own.is_broken and all(own.gap(guess.answer(each)) < CLEAR for each in nearby)
 
+    def fits(call: Call) -> bool:
+        return call.gap(guess.answer(call)) <= min(CLEAR, max(NOISE, call.error / 1000))
+
+    if not any(map(fits, [evidence.probe, evidence.wrong[-1]])):
+        return False
     witnesses = 0
     for call in [*evidence.wrong, *evidence.right]:
-        if call.gap(guess.answer(call)) <= min(CLEAR, max(NOISE, call.error / 1000)):
+        if fits(call):
             witnesses += call.is_wrong and not call.is_broken
         elif is_steady(call):
             return False

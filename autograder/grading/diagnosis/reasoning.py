@@ -25,7 +25,8 @@ def both(first: Diagnosis, second: Diagnosis | None) -> Diagnosis:
 
 def explain(evidence: Evidence, versions: Versions) -> Finding:
     listed = list(versions.mistakes(evidence.exercise))
-    if guess := first_true(listed, evidence):
+    others = versions.mistakes_with_other_limits(evidence.exercise)
+    if guess := first_true(chain(listed, others), evidence):
         return Finding(guess.diagnosis, evidence.wrong)
     broken = [call for call in evidence.wrong if call.is_broken]
     if not broken:
@@ -53,14 +54,15 @@ def _cause(evidence: Evidence, listed: list[Guess], versions: Versions) -> Diagn
             return guess.diagnosis
     if (found := shapes.wrong_shape(evidence)) or evidence.exercise.task.many_answers:
         return found
+    versions.meter.refill()
     solve = versions.solver(evidence.exercise)
     habits = (habit(evidence, solve) for habit in HABITS)
-    return _one_part(evidence) or next(filter(None, habits), None) or _circumstances(evidence)
+    return next(filter(None, habits), None) or _one_part(evidence) or _circumstances(evidence)
 
 
 def _best_guess(evidence: Evidence, listed: list[Guess], versions: Versions) -> Guess | None:
     noisy = (guess for guess in listed if fits_where_steady(guess, evidence))
-    return first_true(_guesses(evidence, listed, versions), evidence) or next(noisy, None)
+    return next(noisy, None) or first_true(_guesses(evidence, listed, versions), evidence)
 
 
 def _guesses(evidence: Evidence, listed: list[Guess], versions: Versions) -> Iterator[Guess]:

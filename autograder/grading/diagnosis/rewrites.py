@@ -14,7 +14,12 @@ _STRAY_CALLS = {
     "__np__.sign({})": "only the sign of a value where the value belongs",
     "__np__.square({})": "a square too many",
     "__np__.maximum({}, 0)": "a negative value that is cut off at 0",
+    "({0}) / __np__.linalg.norm({0})": "a vector that is scaled to length 1",
     "__np__.trunc({})": "a value that is cut off to a whole number, as in an integer array",
+}
+_STRAY_CALLS |= {
+    f"__np__.clip({{}}, -{bound}, {bound})": "a value that is clipped to a narrow range"
+    for bound in (1, 5, 10)
 }
 _ROUNDINGS = {
     f"__np__.round({{}}, {places})": "a value that is rounded on the way, or compared with a "
@@ -23,7 +28,7 @@ _ROUNDINGS = {
 }
 _GUARDS = {
     f"({{}}) + 1e-{places}": "a small number that is added to a denominator, and spoils the result"
-    for places in (5, 6, 7, 8, 9, 10, 12)
+    for places in (3, 4, 5, 6, 7, 8, 9, 10, 12)
 }
 
 
@@ -44,9 +49,14 @@ def rewrites_of(assignment: Assignment, exercise: Exercise) -> Iterator[tuple[st
 
 def _slips(function: ast.AST, parameters: tuple[str, ...]) -> Iterator[tuple[str, ast.expr, str]]:
     """The words for each, the expression that it changes, and what stands there instead."""
-    nodes = [node for node in ast.walk(function) if isinstance(node, ast.expr)]
-    for node in nodes:
-        for words, new in _rearranged(node, parameters):
+    nodes = list(ast.walk(function))
+    starts = {  # the variables that start as a parameter
+        ast.unparse(node.targets[0]): ast.unparse(node.value)
+        for node in nodes
+        if isinstance(node, ast.Assign) and ast.unparse(node.value) in parameters
+    }
+    for node in (each for each in nodes if isinstance(each, ast.expr)):
+        for words, new in _rearranged(node, parameters, starts):
             yield words, node, ast.unparse(new)
     for node in reversed(nodes):
         for part, wrappers in _wrappable(node, parameters):
@@ -57,11 +67,18 @@ def _slips(function: ast.AST, parameters: tuple[str, ...]) -> Iterator[tuple[str
             )
 
 
-def _rearranged(node: ast.AST, parameters: tuple[str, ...]) -> Slips:
+def _rearranged(node: ast.AST, parameters: tuple[str, ...], starts: dict[str, str]) -> Slips:
     yield from ((_BRACKETS, each) for each in _regrouped(node))
     match node:
         case ast.BinOp(op=ast.Mult(), left=left, right=right):
             yield "an addition where a multiplication belongs", ast.BinOp(left, ast.Add(), right)
+        case ast.Call(func=ast.Name(id=name) as function, args=[_]):
+            yield f"`{name}` applied twice", ast.Call(function, [node], [])
+        case ast.Name(id=name, ctx=ast.Load()) if name in starts:
+            yield (
+                f"`{starts[name]}` in a place where its newest value belongs",
+                ast.Name(starts[name]),
+            )
         case ast.Name(id=name, ctx=ast.Load()) if name in parameters:
             for other in parameters:
                 if other != name:
@@ -81,10 +98,11 @@ def _wrappable(
         case ast.Call(func=ast.Name()):
             yield node, _STRAY_CALLS | _ROUNDINGS
         case (
-            ast.Compare(left=ast.Name() as compared)
-            | ast.Call(func=ast.Attribute(attr="argmax" | "argmin"), args=[compared, *_])
+            ast.Assign(value=ast.BinOp() as value)
+            | ast.Compare(left=ast.Name() as value)
+            | ast.Call(func=ast.Attribute(attr="argmax" | "argmin"), args=[value, *_])
         ):
-            yield compared, _ROUNDINGS
+            yield value, _ROUNDINGS
 
 
 def _regrouped(node: ast.AST) -> Iterator[ast.AST]:

@@ -142,7 +142,7 @@ def _symptom(call: Call) -> Diagnosis:
         return _raised(call.actual)
     if call.actual is None:
         advice = "Changing an argument" if call.seen.changed else "Printing"
-        question = "Does every path through it end in a `return`?"
+        question = "Does every path through it end in a `return` of a value that has been set?"
         return Diagnosis("none", f"It returns None. {question} {advice} isn't returning.")
     return Diagnosis(
         "not_finite",

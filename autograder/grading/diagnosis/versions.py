@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import takewhile
+from itertools import product, takewhile
 
 import numpy as np
 
@@ -18,6 +18,12 @@ from autograder.grading.diagnosis.metering import Meter
 from autograder.grading.diagnosis.rewrites import rewrites_of
 from autograder.grading.script import call_key, fresh
 
+_LIMITS = {
+    r"\b(1e-\d+|0\.0+1)\b": [f"1e-{places}" for places in (*range(1, 11), 12, 15, 16, 20)],
+    r"(?<![\w.])(?<!e-)(10|100)(?![\w.])": [2, 3, 4, 5, 6, 8, 10, 20, 50, 100, 1000],
+}
+"""How a tolerance or a bound is spelt in a mistake, and the others that students may choose."""
+
 
 class Versions:
     def __init__(self, assignment: Assignment) -> None:
@@ -28,6 +34,14 @@ class Versions:
     def mistakes(self, exercise: Exercise) -> Iterator[Guess]:
         for each in exercise.mistakes:
             yield self._guess(exercise, f"mistake:{each.name}", each.message, each.source)
+
+    def mistakes_with_other_limits(self, exercise: Exercise) -> Iterator[Guess]:
+        for each, (pattern, limits) in product(exercise.mistakes, _LIMITS.items()):
+            support, start, function = each.source.rpartition(f"def {exercise.name}(")
+            if re.search(pattern, function) and not re.search(pattern, each.message):
+                for limit in limits:
+                    source = support + start + re.sub(pattern, str(limit), function)
+                    yield self._guess(exercise, f"mistake:{each.name}", each.message, source)
 
     def solver(self, exercise: Exercise, replacement: str = "") -> Solve:
         return lambda args: self.meter.call(exercise.name, fresh(args), replacement)
