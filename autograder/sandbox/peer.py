@@ -8,6 +8,8 @@ from autograder.sandbox import limits
 from autograder.sandbox.messages import HEADER, Call, Kind, encode
 from autograder.sandbox.values import Codec
 
+_KINDS = frozenset(Kind)
+
 
 class Garbled(Exception):
     """The other end broke the protocol."""
@@ -54,22 +56,22 @@ class Peer(ABC):
             unsent = unsent[self.write(unsent) :]
 
     def receive(self) -> tuple[int, int, bytes]:
-        kind, number, size = HEADER.unpack(self._take(HEADER.size))
-        if not Kind.LOAD <= kind <= Kind.REPLIES or size > limits.MESSAGE_SIZE:
+        received = self._received
+        while len(received) < HEADER.size:
+            received += self.read()
+        kind, number, size = HEADER.unpack_from(received)
+        if kind not in _KINDS or size > limits.MESSAGE_SIZE:
             raise Garbled
-        return kind, number, self._take(size)
+        while len(received) < (end := HEADER.size + size):
+            received += self.read()
+        body = bytes(received[HEADER.size : end])
+        del received[:end]
+        return kind, number, body
 
     def write(self, data: memoryview) -> int:
         return self.connection.send(data)
 
     def read(self) -> bytes:
-        return self.connection.recv(2**16)
-
-    def _take(self, size: int) -> bytes:
-        while len(self._received) < size:
-            if not (data := self.read()):
-                raise EOFError
-            self._received += data
-        taken = bytes(self._received[:size])
-        del self._received[:size]
-        return taken
+        if data := self.connection.recv(2**16):
+            return data
+        raise EOFError

@@ -46,6 +46,7 @@ Packed = None | bool | int | float | str | Array | Items | Handle | Other
 
 _DTYPES: dict[str, Literal["d", "i8", "?"]] = {"f": "d", "i": "i8", "u": "i8", "b": "?"}
 _CONTAINERS: dict[str, Callable[[list[Any]], Any]] = {"list": list, "tuple": tuple, "dict": dict}
+_FLOAT = np.dtype(float)
 _ITEM_SIZE = 8
 
 
@@ -92,6 +93,11 @@ class Codec:
         self._room = 0
 
     def pack(self, value: Any) -> Packed:
+        kind = type(value)
+        if kind is np.float64 or (
+            kind is np.ndarray and value.dtype is _FLOAT and value.size < 1000
+        ):
+            return Array("d", value.shape, value.tobytes())  # most values, so the quickest way
         self._room = limits.VALUE_SIZE
         try:
             return self._pack(value, 0)
@@ -101,7 +107,7 @@ class Codec:
     def unpack(self, packed: Packed, depth: int = 0) -> Any:
         """A fresh value. Nonsense raises ValueError, TypeError or LookupError."""
         if type(packed) is Array:
-            array = np.frombuffer(packed.data, packed.dtype).reshape(packed.shape)
+            array: Any = np.ndarray(packed.shape, packed.dtype, packed.data)
             if not packed.data and np.prod([n or 1.0 for n in packed.shape]) > limits.VALUE_SIZE:
                 raise ValueError("an empty array of a vast shape")
             return array.copy() if packed.shape else array[()]
