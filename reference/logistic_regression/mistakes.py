@@ -248,7 +248,7 @@ def cutoff_ignored(X, w, cutoff=0.5):
     return np.where(predict_proba(X, w) >= 0.5, 1, 0)
 
 
-@mistake("predict", "You round the probability, which ignores `cutoff` and sends 0.5 to class 0.")
+@mistake("predict", "You ignore `cutoff` and send exactly 0.5 to class 0, as rounding does.")
 def rounded(X, w, cutoff=0.5):
     return np.round(predict_proba(X, w))
 

@@ -914,6 +914,48 @@ def lowest_starts_too_low(candidates, fit, error, X, y, folds):
 
 @mistake(
     "select_hyperparameter",
+    "You fall back on the first candidate when all the errors are huge. Start your lowest error so "
+    "far from infinity.",
+)
+def lowest_starts_at_a_large_number(candidates, fit, error, X, y, folds):
+    errors = candidate_errors(candidates, fit, error, X, y, folds)
+    return candidates[np.argmin(np.minimum(errors, 100))]
+
+
+@mistake(
+    "select_hyperparameter",
+    "You fall back on the first candidate unless an error is negative. What does your lowest error "
+    "so far start from?",
+)
+def only_negative_errors_win(candidates, fit, error, X, y, folds):
+    errors = candidate_errors(candidates, fit, error, X, y, folds)
+    return candidates[np.argmin(np.minimum(errors, 0))]
+
+
+@mistake(
+    "select_hyperparameter",
+    "You stop at the first error of 0 or less. Errors may be negative, so a later one may be "
+    "lower.",
+)
+def stops_at_zero_error(candidates, fit, error, X, y, folds):
+    errors = candidate_errors(candidates, fit, error, X, y, folds)
+    return candidates[np.argmin(np.maximum(errors, 0))]
+
+
+@mistake("select_hyperparameter", "On a tie you return the largest candidate, not the first.")
+def largest_of_tied_candidates(candidates, fit, error, X, y, folds):
+    errors = candidate_errors(candidates, fit, error, X, y, folds)
+    return np.max(np.array(candidates)[errors == errors.min()])
+
+
+@mistake("select_hyperparameter", "You judge each candidate by its worst fold. Take the mean.")
+def chosen_on_the_worst_fold(candidates, fit, error, X, y, folds):
+    errors = [candidate_errors(candidates, fit, error, X, y, [fold]) for fold in folds]
+    return candidates[np.argmin(np.max(errors, axis=0))]
+
+
+@mistake(
+    "select_hyperparameter",
     "You return None unless an error is negative. What does your lowest error so far start from?",
 )
 def lowest_starts_at_zero(candidates, fit, error, X, y, folds):

@@ -567,7 +567,9 @@ def columns_taken_as_unit(X, y, lam):
 
 
 @mistake(
-    "fit_lasso", "You stop after one sweep. Each new weight changes what is best for the rest."
+    "fit_lasso",
+    "Your weights are those of a single sweep. Does your loop end early, start afresh each time, "
+    "or finish one weight before the next? Each new weight changes what is best for the rest.",
 )
 def one_sweep(X, y, lam):
     return sweep(X, y, lambda j, pull, size: soft_threshold(pull, lam / 2) / size, sweeps=1)
@@ -638,6 +640,23 @@ def others_not_taken_off(X, y, lam):
 @mistake("fit_lasso", "You stop after only a few sweeps, before the weights have settled.")
 def too_few_sweeps(X, y, lam):
     return sweep(X, y, lambda j, pull, size: soft_threshold(pull, lam / 2) / size, sweeps=10)
+
+
+@mistake(
+    "fit_lasso",
+    "You stop when a sweep changes little, but the weights may still have far to go. Make your "
+    "tolerance much smaller.",
+)
+def loose_tolerance(X, y, lam):
+    w = np.zeros(X.shape[1])
+    for _ in range(200):
+        before = w.copy()
+        for j, column in enumerate(X.T):
+            rest = y - X @ w + w[j] * column
+            w[j] = soft_threshold(column @ rest, lam / 2) / (column @ column)
+        if np.abs(w - before).max() < 0.01:
+            break
+    return w
 
 
 @mistake(

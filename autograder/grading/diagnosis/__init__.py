@@ -25,8 +25,7 @@ Outcome = tuple[Diagnosis | None, Miss, str]
 
 
 class Diagnoser:
-    def __init__(self, assignment: Assignment, *, isolated: bool = False) -> None:
-        """Only the author's code is run here, so there is nothing to isolate."""
+    def __init__(self, assignment: Assignment) -> None:
         self._versions = Versions(assignment)
         self._free_calls = cache(partial(free_calls, assignment))
         self._outcomes: LRUCache[object, Outcome] = LRUCache(MOST_REMEMBERED)
@@ -39,9 +38,6 @@ class Diagnoser:
         if key not in self._outcomes:
             self._outcomes[key] = self._diagnose(attempt)
         return self._outcomes[key]
-
-    def close(self) -> None:
-        self._outcomes.clear()
 
     def _diagnose(self, attempt: Attempt) -> Outcome:
         self._versions.meter.refill()

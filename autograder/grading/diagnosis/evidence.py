@@ -36,7 +36,13 @@ def numbers(value: Any) -> Numbers | None:
         parts = [numbers(part) for part in value]
         rows = [part.ravel() for part in parts if part is not None]
         return np.concatenate(rows) if len(rows) == len(parts) else None
-    return array.astype(float).squeeze() if array.dtype.kind in "biuf" else None
+    return array.astype(float, copy=False).squeeze() if array.dtype.kind in "biuf" else None
+
+
+def _largest(values: Numbers) -> float:
+    """The largest magnitude, or nan. On small arrays `argmax` is far quicker than `max`."""
+    sizes = np.abs(values.ravel())
+    return sizes.item(sizes.argmax()) if sizes.size else 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +71,7 @@ class Call:
     @cached_property
     def size(self) -> float:
         """The largest magnitude in what came back, which is finite only if all of it is."""
-        return np.inf if self.got is None else float(np.abs(self.got).max(initial=0))
+        return np.inf if self.got is None else _largest(self.got)
 
     @cached_property
     def error(self) -> float:
@@ -95,8 +101,8 @@ class Call:
             if (finite != np.isfinite(other)).any():
                 return np.inf
             got, other = got[finite], other[finite]
-            size = np.abs(got).max(initial=0)
-        gap = float(np.abs(got - other).max(initial=0))
+            size = _largest(got)
+        gap = _largest(got - other)
         return gap / (size + self.floor) if gap < np.inf else np.inf
 
 

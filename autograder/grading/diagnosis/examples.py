@@ -49,8 +49,8 @@ def easiest(calls: list[Call]) -> Call:
 
 def _bulk(call: Call) -> tuple[bool, bool, int]:
     """Cases come simplest first, so an early one has round numbers."""
-    arrays = [each for each in call.args if isinstance(each, np.ndarray) and each.ndim]
-    rows = len(max(arrays, key=np.ndim)) if arrays else MOST_ROWS
+    shapes = [each.shape for each in call.args if isinstance(each, np.ndarray) and each.ndim]
+    rows = max(shapes, key=len)[0] if shapes else MOST_ROWS
     return rows > MOST_ROWS, rows == 1, call.place[1]
 
 

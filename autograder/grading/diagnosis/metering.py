@@ -58,15 +58,18 @@ class Meter:
 def _compile(source: str) -> CodeType:
     """Every turn of a loop takes a step, and every assignment takes steps by its size."""
 
+    place: dict[str, Any] = {"lineno": 1, "col_offset": 0}
+    turn = ast.Constant(True, **place)
+
     def step(value: ast.expr) -> ast.expr:
-        return ast.Call(ast.Name("__step__", ast.Load()), [value], [])
+        return ast.Call(ast.Name("__step__", ast.Load(), **place), [value], [], **place)
 
     tree = ast.parse(source)
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.For | ast.While):
-            node.body.insert(0, ast.Expr(step(ast.Constant(True))))
+            node.body.insert(0, ast.Expr(step(turn), **place))
         elif isinstance(node, ast.comprehension):
-            node.ifs.insert(0, step(ast.Constant(True)))
+            node.ifs.insert(0, step(turn))
         elif isinstance(node, ast.Assign | ast.AugAssign):
             node.value = step(node.value)
-    return compile(ast.fix_missing_locations(tree), "<a version of the solution>", "exec")
+    return compile(tree, "<a version of the solution>", "exec")

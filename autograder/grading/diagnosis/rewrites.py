@@ -55,9 +55,9 @@ def _slips(function: ast.AST, parameters: tuple[str, ...]) -> Iterator[tuple[str
         for node in nodes
         if isinstance(node, ast.Assign) and ast.unparse(node.value) in parameters
     }
-    for node in (each for each in nodes if isinstance(each, ast.expr)):
-        for words, new in _rearranged(node, parameters, starts):
-            yield words, node, ast.unparse(new)
+    for old in (node for node in nodes if isinstance(node, ast.expr)):
+        for words, new in _rearranged(old, parameters, starts):
+            yield words, old, ast.unparse(new)
     for node in reversed(nodes):
         for part, wrappers in _wrappable(node, parameters):
             text = ast.unparse(part)

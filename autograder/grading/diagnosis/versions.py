@@ -18,9 +18,9 @@ from autograder.grading.diagnosis.metering import Meter
 from autograder.grading.diagnosis.rewrites import rewrites_of
 from autograder.grading.script import call_key, fresh
 
-_LIMITS = {
-    r"\b(1e-\d+|0\.0+1)\b": [f"1e-{places}" for places in (*range(1, 11), 12, 15, 16, 20)],
-    r"(?<![\w.])(?<!e-)(10|100)(?![\w.])": [2, 3, 4, 5, 6, 8, 10, 20, 50, 100, 1000],
+_LIMITS: dict[str, list[float]] = {
+    r"\b(1e-\d+|0\.0+1)\b": [10**-places for places in (*range(1, 11), 12, 15, 16, 20)],
+    r"(?<![\w.])(?<!e-)(10|100)(?![\w.])": [2, 3, 4, 5, 6, 8, 10, 20, 50, 100, 1000, 10**6, 10**9],
 }
 """How a tolerance or a bound is spelt in a mistake, and the others that students may choose."""
 

@@ -78,7 +78,12 @@ FAULTS = {
         ),
     ],
     "logistic_regression": [
-        ("sigmoid", "return 1 / (1 + np.exp(-np.clip(z, -5, 5)))", "where:`z` is far from 0"),
+        ("sigmoid", "return 1 / (1 + np.exp(-np.clip(z, -7, 7)))", "where:`z` is far from 0"),
+        (
+            "predict_proba",
+            "return sigmoid(sigmoid(X @ w))",
+            "mutant:predict_proba:`sigmoid` applied twice",
+        ),
         ("sigmoid", "return 1 / (1 + 2.718 ** -np.clip(z, -500, 500))", "slightly_off"),
         ("predict", "return predict_proba(X, w)", "like:predict_proba"),
         ("predict", "return np.heaviside(predict_proba(X, w) - cutoff, 0.25)", "ties"),
@@ -158,7 +163,41 @@ def test_junk_is_graded_without_a_fault(result_of, exercise, junk):
     assert result.failure.message
 
 
-def test_tiny_unequal_values_are_no_tie(result_of):
-    body = "return np.argmax(np.round(likelihoods * priors, 12))"
-    diagnosis = result_of("model_selection", "map_hypothesis", body).diagnosis
-    assert diagnosis is None or diagnosis.kind != "ties"
+@pytest.mark.parametrize(
+    ("name", "exercise", "body", "words"),
+    [
+        (
+            "model_selection",
+            "map_hypothesis",
+            "return np.argmax(np.round(likelihoods * priors, 12))",
+            "rounded on the way",
+        ),
+        (
+            "model_selection",
+            "learning_curve",
+            "curve = {m: error(fit(X_train[:m], y_train[:m]), X_test, y_test) for m in sizes}\n"
+            "return list(curve.values())",
+            "drops the repeats in `sizes`",
+        ),
+        (
+            "perceptron",
+            "decision_boundary",
+            "return -(w[0] + w[1] * x1) / abs(w[2])",
+            "an absolute value too many",
+        ),
+        (
+            "perceptron",
+            "decision_boundary",
+            "return -(w[0] + w[1] * x1) / (w[2] + 1e-3)",
+            "added to a denominator",
+        ),
+        (
+            "linear_regression",
+            "gradient_descent",
+            descent("w0 - alpha * gradient(w)"),
+            "`w0` in a place where its newest value belongs",
+        ),
+    ],
+)
+def test_a_stray_step_is_named(result_of, name, exercise, body, words):
+    assert words in result_of(name, exercise, body).diagnosis.message

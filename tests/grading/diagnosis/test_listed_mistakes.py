@@ -95,6 +95,23 @@ def test_a_harmless_guard_does_not_hide_a_mistake(result_of):
     assert diagnosis.kind == "factor:multiplied by the number of rows of `X`"
 
 
+def test_a_mistake_is_known_with_another_tolerance_unless_its_message_gives_one(result_of):
+    body = "return np.linalg.solve(X.T @ X + {} * np.eye(X.shape[1]), X.T @ y)"
+    source = f"def normal_equation(X, y): {body.format(0.001)}"
+    for message, is_claimed in (("A ridge.", True), ("A ridge of 0.001.", False)):
+        ridge = Mistake("ridge", "normal_equation", message, source)
+        diagnosis = result_of(LINEAR, "normal_equation", body.format(1e-5), ridge).diagnosis
+        assert (diagnosis is not None and diagnosis.message == message) == is_claimed
+
+
+def test_a_mistake_is_known_though_its_spellings_differ_on_singular_matrices(result_of):
+    source = "def fit_ridge(X, y, lam): return np.linalg.solve(X.T @ X + lam, X.T @ y)"
+    everywhere = Mistake("everywhere", "fit_ridge", "On every entry.", source)
+    body = "return np.linalg.pinv(X.T @ X + lam) @ X.T @ y"
+    diagnosis = result_of("regularization", "fit_ridge", body, everywhere).diagnosis
+    assert diagnosis.message == "On every entry."
+
+
 def test_a_random_mistake_is_known_with_another_generator(result_of):
     def body(seed):
         return (
