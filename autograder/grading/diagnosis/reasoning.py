@@ -61,8 +61,10 @@ def _cause(evidence: Evidence, listed: list[Guess], versions: Versions) -> Diagn
 
 
 def _best_guess(evidence: Evidence, listed: list[Guess], versions: Versions) -> Guess | None:
-    noisy = (guess for guess in listed if fits_where_steady(guess, evidence))
-    return next(noisy, None) or first_true(_guesses(evidence, listed, versions), evidence)
+    if noisy := next((guess for guess in listed if fits_where_steady(guess, evidence)), None):
+        return noisy
+    versions.meter.refill()  # listed mistakes that never end may have used it up
+    return first_true(_guesses(evidence, listed, versions), evidence)
 
 
 def _guesses(evidence: Evidence, listed: list[Guess], versions: Versions) -> Iterator[Guess]:
