@@ -44,6 +44,8 @@ class Diagnoser:
         try:
             with np.errstate(all="ignore"):
                 evidence = evidence_of(attempt, self._free_calls)
+                if attempt.misses and not evidence.wrong:  # it went beyond what a check leaves free
+                    evidence = evidence_of(attempt, lambda _: ())
                 finding = self._find(attempt, evidence)
                 miss = easiest_miss(attempt, finding.calls)
                 return finding.diagnosis, miss, fingerprint(attempt, evidence)

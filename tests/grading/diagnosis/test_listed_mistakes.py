@@ -132,3 +132,10 @@ def test_diagnosing_prints_nothing(result_of, capfd):
     ctypes.CDLL(None).fflush(None)  # LAPACK complains through C's own buffer
     assert result.diagnosis is None
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_mistake_is_known_where_a_check_leaves_some_room_and_it_takes_more(result_of):
+    body = "h = predict_proba(X, w).clip(1e-3, 1 - 1e-3); return -np.log(abs(1 - y - h)).mean()"
+    wide = Mistake("wide", "cross_entropy", "Too wide.", f"def cross_entropy(X, y, w): {body}")
+    diagnosis = result_of("logistic_regression", "cross_entropy", body, wide).diagnosis
+    assert diagnosis.message == "Too wide."
