@@ -9,7 +9,7 @@ from autograder.course.versions import with_mistake
 from autograder.grading.cases import Cases
 from autograder.grading.grader import Grader
 from autograder.intake.submission import Submission
-from autograder.loading.selecting import bound_names
+from autograder.loading.names import bound_names
 
 
 def write_class(assignment: Assignment, cases: Cases, folder: Path, count: int) -> list[Path]:

@@ -15,8 +15,7 @@ MOST_SKIPPED = 50
 LONGEST_EXCERPT = 20_000
 
 _FORBIDDEN = (
-    "Graded functions may not use files outside their own folder, the network, "
-    "or other processes."
+    "Graded functions may not use files outside their own folder, the network, or other processes."
 )
 _PLAIN_WORDS = {
     "MemoryError": "It ran out of memory.",

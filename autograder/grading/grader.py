@@ -14,6 +14,7 @@ from autograder.grading import explaining
 from autograder.grading.attempt import Attempt, run_attempt
 from autograder.grading.cases import Cases
 from autograder.grading.diagnosis import Diagnoser
+from autograder.grading.doubts import about_answers, about_code
 from autograder.grading.pictures import draw
 from autograder.grading.replay import Judge
 from autograder.grading.result import Answer, Diagnosis, ExerciseResult, Failure, Result
@@ -168,7 +169,10 @@ class Grader(ExitStack):
         self, submission: Submission, work: Work, exercises: list[ExerciseResult]
     ) -> Result:
         questions = self.assignment.outline.questions
-        doubts = submission.doubts + work.doubts
+        answers = tuple(Answer(each.name, read_answer(each, work.sources)) for each in questions)
+        doubts = [*submission.doubts, *work.doubts]
+        doubts += about_code(work, exercises, self._sandbox.loading_errors)
+        doubts += about_answers(work, questions, answers)
         return Result(
             student=submission.student,
             status="flagged" if doubts else "graded",
@@ -178,7 +182,7 @@ class Grader(ExitStack):
             message=" ".join(doubts),
             graded_file=work.sources[0].listing.file,
             skipped=explaining.skipped_in(work, self._sandbox.loading_errors),
-            questions=tuple(Answer(q.name, read_answer(q, work.sources)) for q in questions),
+            questions=answers,
         )
 
 

@@ -4,7 +4,7 @@ It runs on arguments that the student chose, so it has a sandbox of its own, wit
 """
 
 from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from functools import cached_property, partial, update_wrapper
 from typing import Any
 
 from autograder.course.assignment import Assignment
@@ -24,7 +24,8 @@ class StandIns:
     def offer(self, names: Iterable[str], time_limit: float) -> dict[str, Callable[..., Any]]:
         """Functions for one attempt, on a budget of its own."""
         self._process, self._time_limit = None, time_limit
-        return {name: partial(self._call, name) for name in names}
+        solution = vars(self._assignment.solution)
+        return {name: update_wrapper(partial(self._call, name), solution[name]) for name in names}
 
     def close(self) -> None:
         if "_sandbox" in vars(self):

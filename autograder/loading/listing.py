@@ -1,5 +1,6 @@
 """A module or a notebook as numbered lines of Python."""
 
+import json
 import re
 import warnings
 from dataclasses import dataclass
@@ -85,12 +86,12 @@ def _read_notebook(file: str, text: str) -> Listing:
     damage = ""
     try:
         try:
-            content = jiter.from_json(text.encode(errors="replace"))
+            content = json.loads(text)
         except ValueError:
             content = jiter.from_json(text.encode(errors="replace"), partial_mode=True)
             damage = "is cut off or damaged, so only the cells before the damage were graded"
         cells = _cells(content)
-    except (ValueError, TypeError, AttributeError, LookupError):
+    except (ValueError, TypeError, AttributeError, LookupError, RecursionError):
         raise Unreadable("isn't a valid notebook: its JSON is cut off or damaged") from None
     prose = [
         Cell(cell.number, _code_in(cell.text), is_code=False) for cell in cells if not cell.is_code
@@ -111,7 +112,9 @@ def _cells(content: Any) -> tuple[Cell, ...]:
             content = nbformat.v4.upgrade(old)
     return tuple(
         Cell(
-            number, re.sub("\r\n?", "\n", "".join(cell["source"])), cell.get("cell_type") == "code"
+            number,
+            re.sub("\r\n?", "\n", "".join(cell["source"])).encode(errors="replace").decode(),
+            cell.get("cell_type") == "code",
         )
         for number, cell in enumerate(content["cells"], 1)
         if "source" in cell

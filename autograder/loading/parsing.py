@@ -17,6 +17,8 @@ MOST_PARSED = 20_000_000
 _START = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _DEFINITION = re.compile(r"^\s*(?:async +)?(?:def|class) +(\w+)", re.MULTILINE)
 _WRAPPING_MAGIC = re.compile(r"\A(\s*)%%(time|timeit|capture|prun|writefile|file)\b.*")
+_QUOTES = re.compile("'{3}|\"{3}")
+_MAIN_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 _UNFINISHED = ("never closed", "unterminated triple", "unexpected EOF")
 
 
@@ -69,10 +71,10 @@ class _Parser:
         for node in nodes:
             if isinstance(node, Broken):
                 yield node
-            elif isinstance(node, ast.If) and "__main__" in ast.unparse(node.test):
-                yield from (self._compile(inner, cell, guarded=True) for inner in node.body)
-            elif not (isinstance(node, ast.ImportFrom) and node.module == "__future__"):
-                yield self._compile(node, cell, guarded=False)
+            else:
+                yield from (
+                    self._compile(part, cell, guarded=guarded) for part, guarded in _parts(node)
+                )
 
     def _parse(self, text: str, first_line: int) -> list[ast.stmt]:
         self.room -= len(text) + first_line
@@ -103,30 +105,42 @@ class _Parser:
             if n == 0 or (_START.match(line) and not lines[n - 1].startswith("@"))
         ]
         starts.append(len(lines))
-        index = 0
-        while index < len(starts) - 1:
-            start, first_error = starts[index], None
-            index += 1
-            for end in range(index, len(starts)):
+        done = 0
+        for index, start in enumerate(starts[:-1]):
+            if start >= done:
                 try:
-                    nodes = self._parse("\n".join(lines[start : starts[end]]), first_line + start)
-                except SyntaxError as error:
-                    first_error = first_error or error
-                    # A string or a bracket may go on over unindented lines, but an unclosed one
-                    # mustn't swallow the next definition.
-                    following = "".join(lines[starts[end] : starts[end] + 1])
-                    if any(map(error.msg.__contains__, _UNFINISHED)) and not (
-                        _DEFINITION.match(following) and _DEFINITION.match(lines[start])
-                    ):
-                        continue
-                    break
-                else:
+                    nodes, done = self._first_piece(lines, starts, index, first_line)
                     yield from nodes
-                    index, first_error = end, None
+                except SyntaxError as error:
+                    piece = lines[start : starts[index + 1]]
+                    yield from self._salvage(piece, first_line + start, error)
+
+    def _first_piece(
+        self, lines: list[str], starts: list[int], index: int, first_line: int
+    ) -> tuple[list[ast.stmt], int]:
+        """The shortest run of pieces that parses, and where it ends.
+
+        A string or a bracket may go on over unindented lines, but an unclosed one in a definition
+        mustn't swallow the next.
+        """
+        start, errors = starts[index], list[SyntaxError]()
+        for later in range(index, len(starts) - 1):
+            begin, end = starts[later], starts[later + 1]
+            if errors and _DEFINITION.match(lines[begin]) and _DEFINITION.match(lines[start]):
+                break
+            if (
+                errors
+                and "triple" in errors[-1].msg
+                and not any(map(_QUOTES.search, lines[begin:end]))
+            ):
+                continue  # pasted data, for which parsing again and again would be quadratic
+            try:
+                return self._parse("\n".join(lines[start:end]), first_line + start), end
+            except SyntaxError as error:
+                errors.append(error)
+                if not any(map(error.msg.__contains__, _UNFINISHED)):
                     break
-            if first_error:
-                piece = lines[start : starts[index]]
-                yield from self._salvage(piece, first_line + start, first_error)
+        raise errors[0]
 
     def _salvage(
         self, lines: list[str], first_line: int, error: SyntaxError
@@ -145,6 +159,20 @@ class _Parser:
                 lines, first_line = lines[len(above) :], error_line
         defines = frozenset(_DEFINITION.findall("\n".join(lines)))
         yield Broken(first_line, last_line, error_line, error.msg, defines)
+
+
+def _parts(node: ast.stmt, guarded: bool = False) -> Iterator[tuple[ast.stmt, bool]]:
+    """Statements that can each fail alone, and whether they are under a main guard."""
+    if isinstance(node, ast.If) and ast.unparse(node.test) in _MAIN_GUARDS:
+        yield from (part for inner in node.body for part in _parts(inner, True))
+        yield from (part for inner in node.orelse for part in _parts(inner, guarded))
+    elif isinstance(node, ast.Import | ast.ImportFrom):
+        module = getattr(node, "module", None)  # a relative import is taken as a plain one
+        for alias in node.names if module != "__future__" else ():
+            single = ast.ImportFrom(module, [alias], 0) if module else ast.Import([alias])
+            yield ast.copy_location(single, node), guarded
+    else:
+        yield node, guarded
 
 
 def _is_finished(node: ast.stmt) -> bool:

@@ -1,4 +1,4 @@
-"""One parsed file of a submission, and which of its files was worked on."""
+"""The parsed files of a submission, and which of them was worked on."""
 
 import ast
 from collections.abc import Collection, Mapping, Sequence
@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from autograder.loading.listing import Listing
+from autograder.loading.names import bound_names, is_stub
 from autograder.loading.parsing import Broken, Parsed, parse_listing
-from autograder.loading.selecting import bound_names, is_stub
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,70 +24,90 @@ class Source:
     def path(self) -> PurePosixPath:
         return PurePosixPath(self.listing.file)
 
-    def module_name(self, beside: "Source") -> str | None:
-        """The name by which `beside` would import this file, if it could."""
-        if self.listing.is_notebook:
-            return None
-        folder = next(up for up in beside.path.parents if self.path.is_relative_to(up))
-        parts = self.path.relative_to(folder).with_suffix("").parts
-        return ".".join(part for part in parts if part != "__init__") or None
-
 
 @dataclass(frozen=True)
-class Written:
+class Definition:
     """Where a student wrote a function."""
 
     source: Source
     statement: Parsed
 
 
-def written_in(
-    source: Source, sources: Sequence[Source], exercises: Collection[str], depth: int = 0
-) -> dict[str, Written]:
-    """The exercises that a file defines or imports from another, stubs aside."""
-    written: dict[str, Written] = {}
-    for each in source.statements:
-        node = each.node
-        if isinstance(node, ast.ImportFrom):
-            origin = [other for other in sources if other.module_name(source) == node.module]
-            if origin and origin[0] is not source and depth < 2:
-                names = {alias.name for alias in node.names}
-                theirs = written_in(origin[0], sources, exercises, depth + 1)
-                written |= {name: theirs[name] for name in theirs if names & {name, "*"}}
-                found = set(bound_names(node)) - names
-            else:
-                found = set(bound_names(node)) - set(written)
-        elif is_stub(node):
-            continue
-        elif isinstance(node, ast.FunctionDef) and not (each.in_prose or each.in_main_guard):
-            found = {node.name}
-        else:
-            found = set(bound_names(node)) - set(written)
-        written |= {name: Written(source, each) for name in found if name in exercises}
-    return written
+Definitions = dict[str, Definition]
+
+
+def importable(sources: Sequence[Source], beside: Source | None = None) -> dict[str, Source]:
+    """Modules under every name that a search path could give them. The nearest takes a name."""
+    modules = [each for each in sources if not each.listing.is_notebook and each is not beside]
+    modules.sort(
+        key=lambda each: (
+            not beside or each.path.parent != beside.path.parent,
+            len(each.path.parts),
+        )
+    )
+    names: dict[str, Source] = {}
+    for source in modules:
+        parts = [part for part in source.path.with_suffix("").parts if part != "__init__"]
+        for start in range(len(parts)):
+            names.setdefault(".".join(parts[start:]), source)
+    return names
+
+
+class Finder:
+    """Finds the exercises that a file defines, or imports from another. Stubs don't count."""
+
+    def __init__(self, modules: Mapping[str, Source], exercises: Collection[str]) -> None:
+        self._modules = modules
+        self._exercises = exercises
+        self._found: dict[Source, Definitions] = {}
+
+    def definitions(self, source: Source) -> Definitions:
+        if source not in self._found:
+            found = self._found[source] = {}  # before the search, since imports may go round
+            for each in source.statements:
+                found |= self._added_by(each, source, found)
+        return self._found[source]
+
+    def _added_by(self, each: Parsed, source: Source, found: Definitions) -> Definitions:
+        node, names = each.node, set(bound_names(each.node))
+        if isinstance(node, ast.ImportFrom) and (origin := self._modules.get(node.module or "")):
+            [alias] = node.names
+            if not alias.asname:
+                theirs = self.definitions(origin)
+                return {name: theirs[name] for name in theirs if alias.name in (name, "*")}
+        if is_stub(node):
+            return {}
+        if not isinstance(node, ast.FunctionDef) or each.in_prose or each.in_main_guard:
+            names -= found.keys()
+        return {name: Definition(source, each) for name in names if name in self._exercises}
 
 
 def choose_main(
     sources: Sequence[Source], assignment: str, exercises: Collection[str]
 ) -> tuple[Source, list[Source]]:
-    """The file with the most work in it, and any others whose work it doesn't replace.
-
-    A file with fewer exercises written is an earlier draft, unless it holds one that the main
-    file lacks. One with as many, in other words, is a rival.
-    """
+    """The file with the most work in it, and any others whose work it may not replace."""
     if len(sources) == 1:
         return sources[0], []
-    work = {source: written_in(source, sources, exercises) for source in sources}
+    finder = Finder(importable(sources), exercises)
+    work = {
+        source: {
+            name: definition
+            for name, definition in finder.definitions(source).items()
+            if not isinstance(definition.statement.node, ast.ImportFrom)
+        }
+        for source in sources
+    }
 
-    def merit(source: Source) -> tuple[int, int, bool, bool, int]:
-        own = sum(written.source is source for written in work[source].values())
-        attempted = sum(bool(broken.defines & set(exercises)) for broken in source.broken)
+    def merit(source: Source) -> tuple[int, ...]:
+        broken = {name for each in source.broken for name in each.defines if name in exercises}
+        own = sum(definition.source is source for definition in work[source].values())
         is_named = source.path.stem.lower() == assignment.lower()
+        is_module = not source.listing.is_notebook
         return (
-            len(work[source]),
-            own + attempted,
+            len(broken.union(work[source])),
+            own + len(broken),
             is_named,
-            not source.listing.is_notebook,
+            is_module,
             -len(source.path.parts),
         )
 
@@ -95,9 +115,11 @@ def choose_main(
     return main, [other for other in sources if _is_rival(work[other], work[main])]
 
 
-def _is_rival(other: Mapping[str, Written], main: Mapping[str, Written]) -> bool:
+def _is_rival(other: Definitions, main: Definitions) -> bool:
+    """One that was left halfway or sooner is a draft, unless it holds what the main file lacks."""
     if not other.keys() <= main.keys():
         return True
-    return len(other) == len(main) and any(
-        ast.dump(other[name].statement.node) != ast.dump(main[name].statement.node) for name in main
+    pairs = ((other[name].statement.node, main[name].statement.node) for name in other)
+    return 2 * len(other) > len(main) and any(
+        theirs is not ours and ast.dump(theirs) != ast.dump(ours) for theirs, ours in pairs
     )

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from itertools import count
 
 from autograder.loading.listing import Unreadable, read_listing
+from autograder.loading.names import is_stub
 from autograder.loading.parsing import Broken, Parsed
-from autograder.loading.selecting import Selection, is_stub
-from autograder.loading.source import Source, Written, choose_main, written_in
+from autograder.loading.selecting import Selection
+from autograder.loading.source import Definition, Finder, Source, choose_main, importable
 from autograder.sandbox.messages import Module, Program, Statement
 
 MOST_FILES = 200
@@ -21,7 +22,7 @@ class Work:
     """Every file that could be read, the graded one first."""
     loaded: tuple[Source, ...]
     """The graded file, and the modules that it imports."""
-    written: Mapping[str, Written]
+    written: Mapping[str, Definition]
     program: Program
     selection: Selection
     unused: tuple[tuple[Source, Parsed], ...]
@@ -57,7 +58,8 @@ def read_work(files: Mapping[str, bytes], assignment: str, exercises: Collection
         raise Unreadable(" ".join(problems) or "There is no `.py` file or notebook.")
 
     main, rivals = choose_main(sources, assignment, exercises)
-    written = written_in(main, sources, exercises)
+    modules = importable(sources, beside=main)
+    written = Finder(modules, exercises).definitions(main)
     damaged = [f"`{s.listing.file}` {s.listing.damage}." for s in sources if s.listing.damage]
     # A file that can't be read may hold the work that the graded one lacks.
     doubts = problems + damaged if len(written) < len(exercises) or main.listing.damage else []
@@ -67,17 +69,18 @@ def read_work(files: Mapping[str, bytes], assignment: str, exercises: Collection
     if not any(_mentions(source, exercises) for source in sources):
         doubts.append("None of this assignment's functions is there. Is it the wrong file?")
 
-    named = _with_imports(main, sources)
-    selection = Selection([source.statements for source in named.values()], exercises)
+    named = _with_imports(main, modules)
+    loaded = tuple(dict.fromkeys(named.values()))
+    selection = Selection([source.statements for source in loaded], exercises)
     unused = [
         (source, each)
-        for source in named.values()
+        for source in loaded
         for each in source.statements
         if each not in selection.needed and _is_script_code(each.node)
     ]
     return Work(
         sources=(main, *(source for source in sources if source is not main)),
-        loaded=tuple(named.values()),
+        loaded=loaded,
         written=written,
         program=_program(named, selection),
         selection=selection,
@@ -96,11 +99,10 @@ def _is_script_code(node: ast.stmt) -> bool:
     return not (is_text or is_stub(node) or isinstance(node, quiet))
 
 
-def _with_imports(main: Source, sources: list[Source]) -> dict[str, Source]:
+def _with_imports(main: Source, modules: Mapping[str, Source]) -> dict[str, Source]:
     """The main file and the modules that it may import, by module name."""
-    others = {name: s for s in sources if s is not main and (name := s.module_name(main))}
-    named = {"_submission": main}
-    texts = [main.listing.text] if others else []
+    others, named = dict(modules), {"_submission": main}
+    texts = [main.listing.text]
     while texts:
         text = texts.pop()
         for name in [name for name in others if name.rpartition(".")[2] in text]:

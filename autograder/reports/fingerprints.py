@@ -9,7 +9,7 @@ from zlib import crc32
 from autograder.grading.explaining import LONGEST_EXCERPT
 from autograder.grading.result import Excerpt
 from autograder.loading.listing import Unreadable
-from autograder.loading.selecting import bound_names, is_stub
+from autograder.loading.names import bound_names, is_stub
 from autograder.loading.work import read_work
 
 PIECE_LENGTH = 12

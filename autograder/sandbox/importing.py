@@ -73,8 +73,9 @@ class Importer:
         names.update(__file__=source.file, __package__=source.name.rpartition(".")[0])
         names.update(get_ipython=Inert(), display=Inert())
         for statement in source.statements:
-            called = self.program.functions.intersection(statement.binds)
-            before = {name: names.get(name, vars(builtins).get(name)) for name in called}
+            before = {
+                name: names.get(name, vars(builtins).get(name)) for name in self.program.functions
+            }
             self.progress[0] = statement.number
             try:
                 exec(marshal.loads(statement.code), names)
@@ -88,5 +89,9 @@ class Importer:
                         reason = f"`{name}` couldn't be loaded. {raised.error}: {raised.message}"
                         names.setdefault(name, Unavailable(reason))
             for name, function in before.items():
-                if callable(function) and not callable(names.get(name)):
+                if _works(function) and not _works(names.get(name, function)):
                     names[name] = function
+
+
+def _works(function: Any) -> bool:
+    return callable(function) and type(function) is not Unavailable

@@ -14,7 +14,8 @@ from pathlib import Path
 
 import autograder
 from autograder.errors import Refusal
-from autograder.sandbox.child import map_progress, prepare_interpreter, run_child
+from autograder.sandbox.child import map_progress, run_child
+from autograder.sandbox.interpreter import prepare_interpreter
 
 _NO_ISOLATION = """\
 Submissions can't be isolated on this machine: {reason}.

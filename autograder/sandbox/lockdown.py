@@ -131,8 +131,8 @@ def compile_filter() -> Callable[[], None]:
     allow("prlimit64", Arg(2, EQ, 0))  # reading limits, not setting them
 
     reading, writing = os.pipe()
-    with os.fdopen(writing, "wb") as file:
-        rules.export_bpf(file)
+    with os.fdopen(writing, "wb") as pipe:
+        rules.export_bpf(pipe)
     with os.fdopen(reading, "rb") as file:
         code = ctypes.create_string_buffer(file.read())
     prctl = ctypes.CDLL(None, use_errno=True).prctl

@@ -13,7 +13,9 @@ HEADER = struct.Struct("<BII")
 
 class Kind(IntEnum):
     LOAD = 1  # a Program; answered with a Raised for each statement that failed
-    BEGIN = 2  # an exercise starts, with these names of stand-ins; not answered
+    BEGIN = (
+        2  # an exercise starts, with these stand-ins and their numbers of parameters; not answered
+    )
     CALLS = 3
     REPLIES = 4
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NoReturn
 
+import numpy as np
+
 DISPLAY_LIBRARIES = frozenset(
     {"IPython", "ipywidgets", "matplotlib", "mpl_toolkits", "plotly", "seaborn", "tqdm"}
 )
@@ -12,10 +14,11 @@ DISPLAY_LIBRARIES = frozenset(
 class Inert:
     """Accepts whatever a plotting script does to it."""
 
-    def __getattr__(self, name: str) -> "Inert":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
+    def __init__(self, items: Any = (), *args: Any, **kwargs: Any) -> None:
+        self.__items = items  # what a progress bar counts
+
+    def __getattr__(self, name: str) -> Any:
+        return inert_attribute(name)
 
     def __call__(self, *args: Any, **kwargs: Any) -> "Inert":
         return self
@@ -25,27 +28,32 @@ class Inert:
     def __exit__(self, *error: object) -> None:
         pass
 
-    def __iter__(self) -> Iterator["Inert"]:
-        return iter((self, self))  # figure, axes = plt.subplots()
-
-
-class ProgressBar(Inert):
-    def __init__(self, iterable: Any = (), *args: Any, **kwargs: Any) -> None:
-        self.items = iterable
-
     def __iter__(self) -> Iterator[Any]:
-        yield from self.items
+        yield from self.__items
+
+
+class _ProgressBars(Inert):
+    def __call__(self, iterable: Any = (), *args: Any, **kwargs: Any) -> Inert:
+        return Inert(iterable)
 
 
 def inert_attribute(name: str) -> Any:
-    if name == "tqdm":
-        return ProgressBar
-    if name == "trange":
-        return lambda *bounds, **options: ProgressBar(range(*bounds))
-    return getattr(Inert(), name)
+    """The few whose results are looped over or unpacked must give the right number of things."""
+    if name.startswith("__"):
+        raise AttributeError(name)
+    if name.startswith("tqdm"):
+        return _ProgressBars()
+    if name in ("trange", "tnrange"):
+        return lambda *bounds, **options: Inert(range(*bounds))
+    if name == "subplots":
+        return _subplots
+    return Inert([Inert()] if name == "plot" else ())
 
 
-ProgressBar.write = Inert()  # type: ignore[attr-defined]
+def _subplots(nrows: int = 1, ncols: int = 1, **options: Any) -> tuple[Inert, Any]:
+    axes = np.empty((nrows, ncols), object)
+    axes.fill(Inert())
+    return Inert(), axes.squeeze() if axes.size > 1 else Inert()
 
 
 class NotLoaded(Exception):

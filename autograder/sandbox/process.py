@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from inspect import signature
 from typing import Any, TypeVar
 
 import msgspec
@@ -79,7 +80,8 @@ class Process(Peer):
         self._stand_ins, self._traffic = stand_ins, 0
         self.stand_ins_called = set()
         self.codec.exported.clear()
-        self.send(Kind.BEGIN, 0, encode(list(stand_ins)))
+        arities = {name: len(signature(each).parameters) for name, each in stand_ins.items()}
+        self.send(Kind.BEGIN, 0, encode(arities))
 
     def run(self, calls: Calls | bytes) -> bytes:
         """Make calls. Their replies stay encoded, since equal bytes need no second look."""

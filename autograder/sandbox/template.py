@@ -16,7 +16,8 @@ from pathlib import Path
 import numpy as np
 
 from autograder.sandbox import limits
-from autograder.sandbox.child import map_progress, prepare_interpreter, run_child
+from autograder.sandbox.child import map_progress, run_child
+from autograder.sandbox.interpreter import prepare_interpreter
 
 # Forks would import these again and again; and those that need a system library can't be
 # imported at all once the files are locked.

@@ -64,6 +64,8 @@ class Opaque:
 class Remote:
     """one of your functions"""
 
+    __name__ = "function"
+
     codec: "Codec"
     number: int
 

@@ -17,7 +17,7 @@ from autograder.sandbox.launching import Launcher
 
 TICK = 0.1
 
-Cause = Literal["time", "sleep", "memory", "disk", "crash", "exit", "garbled", "stand_in"]
+Cause = Literal["time", "sleep", "disk", "crash", "exit", "garbled", "stand_in"]
 
 
 class Halt(BaseException):

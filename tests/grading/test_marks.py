@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from autograder.course.versions import stub_module
+from autograder.course.versions import stub_module, with_functions
 from autograder.grading.cases import record_cases
 from autograder.grading.pool import record_in_parallel
 from tests.writing import lost, rewritten
@@ -133,3 +133,30 @@ sys.stdout.buffer.write(b"".join(cases.values()))"""
     assert [path.name for path in tmp_path.iterdir() if path.name != "__pycache__"] == [
         "constants.py"
     ]
+
+
+@pytest.mark.parametrize(
+    "definition",
+    [
+        "each = np.vectorize(sigmoid)\ndef predict_proba(X, w): return each(X @ w)",
+        "def predict_proba(X, w, activation=sigmoid): return activation(X @ w)",
+    ],
+)
+def test_follow_through_reaches_a_function_bound_on_loading(grade, assignments, definition):
+    logistic = assignments("logistic_regression")
+    module = rewritten(logistic, sigmoid="return 1 / (1 + np.exp(z))")
+    module = with_functions(module, {"predict_proba": definition})
+    assert list(lost(grade(module, logistic.name))) == ["sigmoid"]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "call"),
+    [("X, y, w, verbose=False", "X, y, w, verbose=False"), ("X, y, theta", "X, y, theta=w")],
+)
+def test_a_stand_in_takes_the_students_own_parameters(grade, linear, parameters, call):
+    functions = {
+        "loss_gradient": f"def loss_gradient({parameters}): return X.T @ y",
+        "fit_gradient_descent": "def fit_gradient_descent(X, y, w0, alpha, steps):\n"
+        f"    return gradient_descent(lambda w: loss_gradient({call}), w0, alpha, steps)",
+    }
+    assert list(lost(grade(with_functions(linear.source, functions)))) == ["loss_gradient"]
