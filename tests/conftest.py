@@ -1,12 +1,15 @@
 import os
 from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from autograder.course.finding import bundled_course
 from autograder.course.reading import read_assignment
+from autograder.course.starting import start_assignment
 from autograder.grading.cases import record_cases
 from autograder.grading.grader import Grader
 from autograder.intake.submission import Submission
@@ -50,3 +53,29 @@ def grade(graders):
         return graders(name).grade(Submission("s001", encoded), **options)
 
     return grade
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A new assignment, for tests to edit as an author would."""
+
+    folder: Path
+
+    def edit(self, file, old, new):
+        path = self.folder / file
+        text = path.read_text(encoding="utf-8")
+        assert text.count(old) == 1
+        path.write_text(text.replace(old, new), encoding="utf-8")
+        return path
+
+    def append(self, file, text):
+        with (self.folder / file).open("a", encoding="utf-8") as stream:
+            stream.write(text)
+
+
+@pytest.fixture
+def draft(tmp_path, monkeypatch):
+    """`spread`, with a fixed seed, in a course that is the current directory."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("secrets.randbits", lambda bits: 1)
+    return Draft(start_assignment("spread"))

@@ -1,1 +1,0 @@
-from tests.drafting import draft  # noqa: F401
