@@ -65,7 +65,7 @@ def sort_entries(tops: Tops) -> Sorted:
         entries = tops.get(name, [])
         # What an instructor adds to a download, such as work that came by mail, is graded too.
         if name not in claims:
-            if is_nobodys(name, entries) or (system != "folder" and not _holds_work(entries)):
+            if is_nobodys(name, entries) or (system != "folder" and not holds_work(entries)):
                 ignored += ["/".join(entry.path) for entry in entries if entry.kind != "folder"]
                 continue
             claims[name] = [layouts.plain(name, is_file(entries))]
@@ -76,7 +76,7 @@ def sort_entries(tops: Tops) -> Sorted:
     return Sorted(system, attempts, ignored)
 
 
-def _holds_work(entries: list[Entry]) -> bool:
+def holds_work(entries: list[Entry]) -> bool:
     return any(is_zip(entry) or CODE.search(entry.path[-1]) for entry in entries)
 
 

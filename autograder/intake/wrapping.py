@@ -8,7 +8,15 @@ from itertools import islice
 
 from autograder.intake.entries import Entry, Unusable, list_zip
 from autograder.intake.naming import printable, stem
-from autograder.intake.sorting import Sorted, Tops, by_top, is_file, is_nobodys, sort_entries
+from autograder.intake.sorting import (
+    Sorted,
+    Tops,
+    by_top,
+    holds_work,
+    is_file,
+    is_nobodys,
+    sort_entries,
+)
 from autograder.intake.unpacking import MOST_BYTES, is_zip, unpack
 
 _MOST_WRAPPERS = 6
@@ -32,7 +40,7 @@ def find_class(entries: list[Entry], assignment: str, zip_stem: str | None) -> S
             break
         # People zip a folder of students, but a folder with one folder in it may be as it seems.
         is_zipped_class = zip_stem is not None and (
-            len(level.attempts) > 1 or (depth == 0 and names[0] == zip_stem)
+            sum(map(holds_work, tops.values())) > 1 or (depth == 0 and names[0] == zip_stem)
         )
         if level.system != "folder" or is_zipped_class or _most_alike(level) > 1:
             outermost = Sorted(level.system, level.attempts, beside + level.ignored)

@@ -50,6 +50,7 @@ def test_clutter_is_left_out_and_its_sender_is_not(place):
         {"linear_regression (1).ipynb": WORK, "draft.py": WORK},
         {"work.zip": zipped({MODULE: WORK, "helpers.py": ""})},
         {"work.py": WORK},
+        {"work.py": WORK, "report.pdf": "", "figures/loss.png": ""},
     ],
 )
 def test_a_class_of_one_is_not_a_wrapping_folder(place, files):
