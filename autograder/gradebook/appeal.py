@@ -5,10 +5,27 @@ from collections.abc import Iterator
 from msgspec import to_builtins
 
 from autograder.course.unpacking import unpacked_assignment
+from autograder.errors import Refusal
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.standing import Standing
 from autograder.grading.grader import Grader
 from autograder.grading.result import Result
+from autograder.intake.matching import match
+from autograder.intake.roster import Person
+
+
+def find_student(book: Gradebook, who: str) -> str:
+    """An appeal comes with a name or an address, and not with an LMS's number."""
+    if book.details(who):
+        return who
+    everyone = list(filter(None, map(book.details, book.students())))
+    matching = match([Person(who, who, {"student": who})], everyone)
+    if matching.pairs:
+        return matching.pairs[0].student
+    if matching.ambiguous:
+        fitting = ", ".join(map(str, matching.ambiguous))
+        raise Refusal(f"{who} could be {fitting}. Give what is in brackets.")
+    raise Refusal(f"There is no student {who} in {book.folder}. `autograder review` lists them.")
 
 
 def reproduce(book: Gradebook, student: str, *, isolated: bool) -> Result:
@@ -26,7 +43,8 @@ def reproduce(book: Gradebook, student: str, *, isolated: bool) -> Result:
 def account_of(book: Gradebook, standing: Standing) -> Iterator[str]:
     """Lines for staff: the marks, every grading, and every decision."""
     result = standing.result
-    yield f"{standing.student}: {result.status}, {result.graded_file} {result.message}".rstrip(", ")
+    file = f", from {result.graded_file}" if result.graded_file else ""
+    yield f"{standing.who}: {result.status}{file}. {result.message}".rstrip()
     for mark in standing.exercises:
         exercise = mark.result
         changed = f", changed to {mark.score:g}" if mark.score != exercise.score else ""
@@ -38,10 +56,12 @@ def account_of(book: Gradebook, standing: Standing) -> Iterator[str]:
             yield f"    {example.function}({arguments})"
             yield f"    expected {example.expected}, got {example.actual}"
     for answer in standing.answers:
-        score = "waiting" if answer.score is None else f"{answer.score:g}"
+        score = "waiting, out" if answer.score is None else f"{answer.score:g}"
         yield f"  {answer.question.name}: {score} of {answer.question.points:g}"
+    if standing.code_override:
+        yield f"  all of the code: changed to {standing.code_override.score:g}"
     if standing.late_percent:
-        yield f"  late: {standing.days_late} days, −{standing.late_percent:g}%"
+        yield f"  days late: {standing.days_late}, −{standing.late_percent:g}%"
     if standing.final is None:
         yield f"Final: none. {' '.join(standing.waiting) or 'Excused.'}"
     else:

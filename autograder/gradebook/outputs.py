@@ -24,7 +24,7 @@ class Move:
 class Summary:
     statuses: Counter[str] = field(default_factory=Counter)
     scores: list[float] = field(default_factory=list)
-    """Of those who handed something in."""
+    """Of those whose work could be read, as on the dashboard."""
     full_marks: Counter[str] = field(default_factory=Counter)
     """By exercise."""
     moves: list[Move] = field(default_factory=list)
@@ -42,13 +42,13 @@ class Summary:
             self.missing.append(standing.who)
         elif standing.troubles:
             self.troubles[standing.who] = " ".join(standing.troubles)
-        if result.score is None or result.status == "missing":
+        if result.score is None or not result.graded_file:
             return
         self.scores.append(result.score)
         self.full_marks.update(e.name for e in result.exercises if e.score == e.max_score)
         self.unmarked_answers += sum(answer.score is None for answer in standing.answers)
         self.late += standing.days_late != 0
-        self.untimed += standing.details.submitted_at is None
+        self.untimed += standing.is_untimed
 
 
 def write_outputs(book: Gradebook) -> Summary:

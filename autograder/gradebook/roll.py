@@ -1,12 +1,13 @@
-"""Give those who handed in nothing a place in the gradebook, so that they can be excused."""
+"""What a roster adds: a place for those who handed in nothing, and Moodle's times."""
 
 from collections.abc import Sequence
+from datetime import tzinfo
 
 from msgspec.structs import replace
 
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.database import transaction
-from autograder.gradebook.updating import store_submissions
+from autograder.gradebook.updating import store_submissions, store_time
 from autograder.grading.grader import NOTHING_HANDED_IN
 from autograder.intake.matching import match
 from autograder.intake.roster import Person
@@ -20,7 +21,9 @@ def split_class(book: Gradebook) -> tuple[list[Submission], list[Submission]]:
     return [each for each in everyone if each.problem != NOTHING_HANDED_IN], absent
 
 
-def call_the_roll(book: Gradebook, roster: Sequence[Person] | None) -> list[str]:
+def call_the_roll(
+    book: Gradebook, roster: Sequence[Person] | None, zone: tzinfo | None
+) -> list[str]:
     """Returns the submissions that match nobody, or more than one."""
     present, absent = split_class(book)
     with transaction(book.database):
@@ -34,6 +37,9 @@ def call_the_roll(book: Gradebook, roster: Sequence[Person] | None) -> list[str]
             if not book.log.in_force(each.student):
                 _remove(book, each.student)
         matching = match(roster, present)
+        for index, person in matching.pairs.items():
+            if zone and (time := roster[index].submitted_at) and "moodle" in person.ids:
+                store_time(book, person.student, time.replace(tzinfo=zone))
         taken = {each.student.casefold() for each in present}
         store_submissions(book, (_placeholder(person, taken) for person in matching.absent))
     return [*map(str, matching.strangers), *(f"{p}: can't tell who" for p in matching.ambiguous)]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from autograder.course.assignment import Assignment
 from autograder.errors import Refusal
@@ -47,7 +48,8 @@ def run_grading(
     if out.resolve().is_relative_to(submissions.resolve()):
         raise Refusal(f"{out} is inside {submissions}, among the students. Choose another --out.")
     people = read_roster(roster) if roster else None
-    zone = assignment.outline.timezone or getattr(assignment.outline.due, "tzinfo", None)
+    outline = assignment.outline
+    zone = ZoneInfo(outline.timezone) if outline.timezone else getattr(outline.due, "tzinfo", None)
     with ExitStack() as stack:
         download = stack.enter_context(open_download(submissions, zone, assignment.name))
         if not len(download):
@@ -56,7 +58,7 @@ def run_grading(
         cases = book.bundle(updating.cases_digest(assignment)) or record_in_parallel(assignment)
         updating.start_edition(book, assignment, cases, download.system)
         present = updating.store_submissions(book, download)
-        strangers = call_the_roll(book, people)
+        strangers = call_the_roll(book, people, zone)
         pending = updating.ungraded(book)
         results = grade_class(assignment, cases, map(book.submission, pending))
         updating.store_results(book, track(results, len(pending)))

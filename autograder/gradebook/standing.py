@@ -36,9 +36,10 @@ class ExerciseMark:
 
     @property
     def score(self) -> float:
+        """A group's mark lowers no one: a member may have earned more, also at a later regrade."""
         if self.override:
             return self.override.score
-        return self.result.score if not self.note or self.note.score is None else self.note.score
+        return max(self.result.score, (self.note and self.note.score) or 0.0)
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,16 @@ class Standing:
 
     @property
     def deadline(self) -> datetime | None:
-        return next((each.until for each in self.decisions(Extension)), self.outline.deadline)
+        """An extension never brings it forward, even if the due date is later moved or removed."""
+        due = self.outline.deadline
+        return due and max([due, *(each.until for each in self.decisions(Extension))])
+
+    @property
+    def is_untimed(self) -> bool:
+        """There is a deadline, and nothing says whether it was met."""
+        details = self.details
+        is_known = details.submitted_at or details.late is not None or self.decisions(DaysLate)
+        return bool(self.deadline and not is_known)
 
     @property
     def days_late(self) -> int | None:
@@ -156,16 +166,16 @@ class Standing:
 
     @property
     def outdated(self) -> list[Entry]:
-        """Overrides and excusals of a submission that has since changed."""
+        """Overrides, excusals and days late of a submission that has since changed."""
         changed = (entry for entry in self.entries if entry.work != self.work)
-        return [entry for entry in changed if isinstance(entry.decision, Override | Excusal)]
+        return [e for e in changed if isinstance(e.decision, Override | Excusal | DaysLate)]
 
     @cached_property
     def troubles(self) -> list[str]:
         """What a person must settle, apart from marking answers."""
         reasons = [
             f"The submission has changed since {entry.author}'s "
-            f"{type(entry.decision).__name__.lower()}."
+            f"{type(entry.decision).__name__.lower().replace('dayslate', 'days late')}."
             for entry in self.outdated
         ]
         if self.excused:
@@ -180,6 +190,10 @@ class Standing:
             reasons.append(f"The grader met an error. {self.result.message}")
         elif self.result.status != "graded" and not (accepted or self.code_override):
             reasons.append(self.result.message)
+        above = [each.result.name for each in self.exercises if each.score > each.result.max_score]
+        if (self.code_score or 0) > self.result.max_score and not above:
+            above = ["the code"]
+        reasons += [f"The mark given for {name} is above its present points." for name in above]
         if self.days_late is None and self.outline.late.percent_per_day:
             reasons.append("It was handed in late, but the download doesn't say when.")
         return reasons

@@ -61,6 +61,9 @@ def store_submissions(book: Gradebook, submissions: Iterable[Submission]) -> set
         work = _keep(
             book, digest(submission.files, submission.problem, submission.doubts), submission.files
         )
+        query = "SELECT 1 FROM students WHERE (student, work) = (?, ?)"
+        if known and not new_time and book.rows(query, submission.student, work):
+            submission = replace(submission, submitted_at=known.submitted_at)  # from a roster
         book.rows(
             """INSERT INTO students VALUES (?1, ?2, ?3, NULL) ON CONFLICT (student) DO UPDATE
                SET details = ?2, work = ?3 WHERE (details, work) != (?2, ?3)""",
@@ -69,6 +72,13 @@ def store_submissions(book: Gradebook, submissions: Iterable[Submission]) -> set
 
     _in_batches(book, submissions, store)
     return students
+
+
+def store_time(book: Gradebook, student: str, time: datetime) -> None:
+    """It holds until the student's work changes."""
+    if details := book.details(student):
+        timed = json.encode(replace(details, submitted_at=time))
+        book.rows("UPDATE students SET details = ? WHERE student = ?", timed, student)
 
 
 def ungraded(book: Gradebook) -> list[str]:

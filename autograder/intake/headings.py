@@ -53,6 +53,7 @@ def _moodle_roles(header: Row, rows: list[Row]) -> dict[str, int]:
     columns = {squash(cell[:50]): column for column, cell in enumerate(header) if cell.strip()}
     if "identifier" in columns and "grade" in columns:
         english = {"moodle": "identifier", "grade": "grade", "maximum": "maximumgrade"}
+        english["time"] = "lastmodifiedsubmission"
         roles = {role: columns[heading] for role, heading in english.items() if heading in columns}
         return roles if _participants(rows, roles["moodle"]) else {}
     first = min(columns.values(), default=0)

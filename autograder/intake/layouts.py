@@ -86,11 +86,12 @@ def brightspace(name: str) -> Claim | None:
     ids = {"brightspace": found["id"], "label": found["label"] + (" - " if found["file"] else "/")}
     ids |= {"id": found["login"]} if found["login"] else {}
     time = found["time"]
-    return Claim(found["id"], found["name"], ids, found["file"] or "", time, _spelled(time.lower()))
+    return Claim(found["id"], found["name"], ids, found["file"] or "", time, spelled_time(time))
 
 
-def _spelled(time: str) -> datetime | None:
-    """A time like "mar 29, 2018 1205 pm". Without the month's name it could be read two ways."""
+def spelled_time(text: str) -> datetime | None:
+    """A time like "Mar 29, 2018 1205 PM". Without the month's name it could be read two ways."""
+    time = text.lower()
     months = [n for n, month in enumerate(_MONTHS, 1) if re.search(rf"\b({month})", time)]
     if len(months) == 1 and (found := _DAY_AND_TIME.fullmatch(time)):
         year, day, hour, minute = map(int, found.group("year", "day", "hour", "minute"))

@@ -1,6 +1,7 @@
 """Who is in the class, from a list of students or from any LMS's grade sheet."""
 
 import re
+from datetime import datetime
 from pathlib import Path
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 
 from autograder.errors import Refusal
 from autograder.intake.headings import PARTICIPANT, Row, squash
+from autograder.intake.layouts import spelled_time
 from autograder.intake.naming import printable, student_names
 from autograder.intake.table import Table, read_table
 
@@ -19,6 +21,8 @@ class Person(Struct, frozen=True):
     student: str
     name: str
     ids: dict[str, str]
+    submitted_at: datetime | None = None
+    """Without a zone. Moodle's worksheet has it, and its download doesn't."""
 
     def __str__(self) -> str:
         return (
@@ -62,4 +66,4 @@ def _person(roles: dict[str, int], row: Row) -> Person:
         name = f"{first} {cells.get('last') or name}".strip()
     if not name and ("canvas" in cells or " " in ids.get("student", "")):
         name = ids.pop("student", "")
-    return Person(next(iter(ids.values()), name), name, ids)
+    return Person(next(iter(ids.values()), name), name, ids, spelled_time(cells.get("time", "")))

@@ -9,6 +9,7 @@ from autograder.course.outline import LatePolicy
 from autograder.errors import Refusal
 from autograder.gradebook.decisions import (
     Acceptance,
+    DaysLate,
     Excusal,
     Extension,
     GroupException,
@@ -111,7 +112,7 @@ def test_a_roster_finds_the_absent_whose_decisions_then_follow_them(course, line
     (course.root / "in/Student D.py").write_text(linear.source)
     course.regrade(roster=roster)
     assert course.book.standing("s008").excused
-    assert course.book.standing("Student D").deadline == until
+    assert course.book.standing("Student D").decisions(Extension)[0].until == until
     assert "s009" not in course.book.students()
 
 
@@ -137,3 +138,30 @@ def test_the_late_policy(course, submitted_at, late, final):
     )
     details = structs.replace(standing.details, submitted_at=submitted_at, late=late)
     assert replace(standing, outline=outline, details=details).final == final
+
+
+def test_a_groups_mark_lowers_no_one(course):
+    mark = course.book.standing("s001").exercises[0]
+    assert replace(mark, note=GroupNote("add_bias", "any", "", 0.5)).score == 2
+
+
+@pytest.mark.parametrize("due", [None, datetime(2027, 6, 1, tzinfo=UTC)])
+def test_an_extension_makes_no_one_late(course, due):
+    course.book.log.decide(Extension("s002", datetime(2027, 4, 1, tzinfo=UTC)), "ta")
+    standing = course.book.standing("s002")
+    outline = structs.replace(standing.outline, due=due, late=LatePolicy(10))
+    details = structs.replace(standing.details, submitted_at=datetime(2027, 5, 1, tzinfo=UTC))
+    assert replace(standing, outline=outline, details=details).final == 28
+
+
+def test_days_late_of_an_earlier_attempt_wait_for_a_person(course):
+    course.book.log.decide(DaysLate("s002", 0, "Ten minutes."), "ta")
+    path = course.root / "in/s002.py"
+    path.write_text(path.read_text() + "# a week later")
+    assert "days late" in course.regrade().summary.troubles["s002"]
+
+
+def test_a_mark_above_changed_points_waits_for_a_person(course):
+    course.book.log.decide(Override("s002", "add_bias", 2, "Fine."), "ta")
+    course.edit("assignment.toml", "points = 2", "points = 1")
+    assert "above its present points" in course.regrade().summary.troubles["s002"]
