@@ -1,36 +1,61 @@
 """One thin function per command. Each imports what it needs, so that `--help` answers at once."""
 
+import inspect
 import io
+import re
 import sys
+from importlib import import_module
+from importlib.metadata import version
 
-from cyclopts import App
+from cyclopts import App, CycloptsError
 
 from autograder.errors import Refusal
 
-app = App(name="autograder", help="Fair, safe and fast grading for machine-learning courses.")
-
-_COMMANDS = (
-    "demo",
-    "init",
-    "new",
-    "audit",
-    "build",
-    "grade",
-    "report",
-    "review",
-    "export",
-    "appeal",
+app = App(
+    name="autograder",
+    help="Fair, safe and fast grading for machine-learning courses.\n\n"
+    "Start with `autograder demo`. `autograder COMMAND --help` has an example of each command.",
+    version=lambda: version("ml-autograder"),
+    exit_on_error=False,
+    suppress_keyboard_interrupt=False,
 )
-for _command in _COMMANDS:
-    app.command(f"autograder.cli.{_command}:{_command}", name=_command)
+
+COMMANDS = {
+    name: getattr(import_module(f"autograder.cli.{name}"), name)
+    for name in "demo init new audit build grade review report export appeal".split()  # noqa: SIM905
+}
+"""In the order of a course's week."""
+
+for _place, _command in enumerate(COMMANDS.values()):
+    app.command(_command, sort_key=_place)
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Windows' pipes lack most characters
     try:
-        app()
+        app(sys.argv[1:])
+    except CycloptsError:  # which has been printed
+        print(_usage(sys.argv[1]), file=sys.stderr)
+        sys.exit(2)
     except Refusal as refusal:
         sys.exit(f"autograder: {refusal}")
     except OSError as error:
-        sys.exit(f"autograder: {error}. Put that right, and run the same command again.")
+        sys.exit(f"autograder: {_reworded(error)}")
+    except KeyboardInterrupt:
+        print("\nStopped. Run the same command again to finish.", file=sys.stderr)
+        sys.exit(130)
+
+
+def _usage(name: str) -> str:
+    if name not in COMMANDS:
+        return "See `autograder --help`."
+    [example] = re.findall(r"Example: `(.*)`", inspect.getdoc(COMMANDS[name]) or "")
+    return f"Example: {example}\nSee `autograder {name} --help`."
+
+
+def _reworded(error: OSError) -> str:
+    if isinstance(error, FileExistsError | NotADirectoryError):
+        return f"{error.filename}: a file is in the way, where a folder is needed. Choose another."
+    cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+    return f"{cause}. Put that right, and run the same command again."

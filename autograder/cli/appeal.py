@@ -17,20 +17,20 @@ def appeal(
     folder
         The --out folder of `autograder grade`.
     student
-        As in the first column of grades.csv.
+        As in the first column of grades.csv, or their full name.
     no_sandbox
         Run the submission unconfined. Only for code that you trust.
     """
     from autograder.cli.summary import console
     from autograder.gradebook import Gradebook
-    from autograder.gradebook.appeal import account_of, reproduce
+    from autograder.gradebook.appeal import account_of, find_student, reproduce
     from autograder.intake.naming import printable
 
     with Gradebook(folder) as book:
-        standing = book.standing(student)
+        standing = book.standing(find_student(book, student))
         for line in account_of(book, standing):
             console.print(printable(line))
-        again = reproduce(book, student, isolated=not no_sandbox)
+        again = reproduce(book, standing.student, isolated=not no_sandbox)
     before, after = ([each.score for each in r.exercises] for r in (standing.result, again))
     if before != after:
         sys.exit(f"\nGraded again from the stored checks and cases, the marks DIFFER: {after}.")

@@ -4,9 +4,9 @@ from pathlib import Path
 def build(assignment: str | None = None, /, *, out: Path = Path("dist")) -> None:
     """Make the handout for students, and the package for otter and Gradescope.
 
-    This also refreshes the course's assignments/ folder. For example:
+    This also refreshes the course's assignments/ folder.
 
-        autograder build linear_regression --out dist
+    Example: `autograder build linear_regression --out dist`
 
     Parameters
     ----------

@@ -12,7 +12,7 @@ def demo(*, out: Path = Path("autograder-demo")) -> None:
     out
         The folder for the submissions, the grades and the pages.
     """
-    from autograder.cli.summary import console, print_summary, track
+    from autograder.cli.summary import console, print_summary, track, typed
     from autograder.course.finding import bundled_course
     from autograder.course.reading import read_assignment
     from autograder.demo import prepare_folder
@@ -36,4 +36,4 @@ def demo(*, out: Path = Path("autograder-demo")) -> None:
     console.print("\nOpen these pages:", style="bold")
     console.print(f"  {written.reports.resolve() / 's003.html'}  (a student's report)")
     console.print(f"  {written.dashboard.resolve()}  (the staff's dashboard)")
-    console.print(f"Then mark the class as a TA would: autograder review {out}")
+    console.print(f"Then mark the class as a TA would: autograder review {typed(out)}")

@@ -27,10 +27,11 @@ def export(
     overwrite
         Replace grades that the sheet already holds.
     """
-    from autograder.cli.summary import console, printable
+    from autograder.cli.summary import console
     from autograder.exports.exporting import export_grades
     from autograder.exports.telling import tell
     from autograder.gradebook import Gradebook
+    from autograder.intake.naming import printable
 
     with Gradebook(folder) as book:
         done = export_grades(book, sheet, column, overwrite=overwrite)

@@ -28,9 +28,10 @@ def grade(
     submissions
         An LMS download, or a folder or zip with a file or a folder for each student.
     out
-        The folder for the gradebook, grades.csv and results/.
+        The folder for the gradebook, grades.csv and results/. Each assignment needs its own.
     roster
         A CSV file of the class, to list who handed in nothing and what matches nobody.
+        Moodle's grading worksheet also says when each student handed in.
     jobs
         How many submissions to grade at once. By default, one for each core.
     cluster
@@ -38,7 +39,7 @@ def grade(
     no_sandbox
         Run the submissions unconfined. Only for code that you trust.
     """
-    from autograder.cli.summary import print_summary, track
+    from autograder.cli.summary import print_summary, track, typed
     from autograder.course.finding import find_assignment
     from autograder.course.reading import read_assignment
     from autograder.errors import Refusal
@@ -55,6 +56,6 @@ def grade(
     chosen = read_assignment(find_assignment(assignment))
     run = run_grading(chosen, submissions, out, grade_all, roster=roster, track=track)
     print_summary(run, chosen, out)
-    print(f"Next: autograder report {out}, or autograder review {out}")
+    print(f"Next: autograder review {typed(out)}, or autograder report {typed(out)}")
     if run.summary.statuses["error"]:
         sys.exit(1)

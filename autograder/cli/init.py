@@ -15,5 +15,5 @@ def init(folder: Path, /) -> None:
 
     names = start_course(folder)
     print(f"Started a course in {folder}, with {', '.join(names)}.")
-    print("In that folder, `autograder build --out dist` makes the handouts,")
-    print("and `autograder new NAME` adds an assignment.")
+    print("Points and due dates are in reference/NAME/assignment.toml. In the course's folder,")
+    print("`autograder audit` tests the checks, and `autograder build` makes the handouts.")

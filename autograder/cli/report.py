@@ -13,6 +13,7 @@ def report(folder: Path, /) -> None:
     folder
         The --out folder of `autograder grade`.
     """
+    from autograder.cli.summary import typed
     from autograder.gradebook import Gradebook
     from autograder.reports.blocks import counted
     from autograder.reports.writing import write_reports
@@ -24,4 +25,4 @@ def report(folder: Path, /) -> None:
     print(f"              {written.similarity} ({counted(written.pairs, 'similar pair')})")
     if written.waiting:
         print(f"\nNo final mark yet in {counted(written.waiting, 'report')}.")
-        print(f"Next: autograder review {folder}")
+        print(f"Next: autograder review {typed(folder)}")

@@ -1,5 +1,6 @@
 """What the terminal shows during and after grading."""
 
+import re
 import statistics
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -12,12 +13,19 @@ from autograder.course.assignment import Assignment
 from autograder.gradebook.run import Run
 from autograder.grading.result import Result
 from autograder.intake.naming import printable
+from autograder.reports.blocks import counted
 
 MOST_LISTED = 20
 _BAR = 20
+_ABOUT_TIMES = {"moodle": "The grading worksheet has them. Give it, in English, as --roster."}
 
 # Names and messages are students' text, so nothing in them may be read as markup.
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def typed(path: Path) -> str:
+    """A path as it is typed in a command. Double quotes work in every system's shell."""
+    return str(path) if re.fullmatch(r"[\w./\\:-]+", str(path)) else f'"{path}"'
 
 
 def track(results: Iterator[Result], count: int) -> Iterator[Result]:
@@ -47,7 +55,8 @@ def print_summary(run: Run, assignment: Assignment, out: Path) -> None:
     statuses = ", ".join(f"{count} {status}" for status, count in summary.statuses.most_common())
     source = "" if run.system == "folder" else f" from {run.system.title()}"
     console.print(
-        f"{assignment.outline.title}: {total} students{source} ({statuses})", style="bold"
+        f"{assignment.outline.title}: {counted(total, 'student')}{source} ({statuses})",
+        style="bold",
     )
     if run.graded < total:
         console.print(f"{run.graded} graded now, {total - run.graded} unchanged.")
@@ -64,9 +73,10 @@ def print_summary(run: Run, assignment: Assignment, out: Path) -> None:
     _list("Files that belong to nobody", run.ignored)
     console.print()
     if summary.late:
-        console.print(f"Late: {summary.late}.")
-    if assignment.outline.due and summary.untimed:
-        console.print(f"No time of submission is known for {summary.untimed}; none is guessed.")
+        console.print(f"Handed in late: {summary.late}.")
+    if summary.untimed:
+        console.print(f"Counted as on time, since the download gives no time: {summary.untimed}.")
+        console.print(f"  {_ABOUT_TIMES.get(run.system, 'Set days late in `autograder review`.')}")
     if summary.unmarked_answers:
         console.print(f"Written answers to mark: {summary.unmarked_answers}.")
     console.print(f"Wrote {out / 'grades.csv'} and {out / 'results'}.")

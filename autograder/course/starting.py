@@ -20,13 +20,14 @@ _README = """\
 `reference/` holds the solutions, the hidden checks and the seeds: keep this folder from students.
 
 ```sh
-autograder new NAME                             # add an assignment to reference/
-pytest reference                                # run the checks on the solutions
-autograder audit                                # test the checks
-autograder build --out dist                     # write assignments/ and the zips to hand out
-autograder grade NAME SUBMISSIONS --out grades  # grade a folder or a zip
+autograder new NAME                                  # add an assignment to reference/
+pytest reference                                     # run the checks on the solutions
+autograder audit                                     # test the checks
+autograder build --out dist                          # write assignments/ and the zips to hand out
+autograder grade NAME SUBMISSIONS --out grades/NAME  # grade a folder or a zip
 ```
 
+Points, the due date and the late policy are in `reference/NAME/assignment.toml`.
 To drop an assignment, delete its folder.
 """
 _GITIGNORE = """\
