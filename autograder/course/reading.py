@@ -16,6 +16,7 @@ from autograder.course.finding import OUTLINE_FILE
 from autograder.course.outline import Task, read_outline
 from autograder.course.slips import refuse_slips, require_module_name
 from autograder.course.toml_lines import slip
+from autograder.course.versions import with_support
 from autograder.errors import Refusal
 from autograder.files import decode
 
@@ -184,19 +185,7 @@ def _mistakes(path: Path, solution: ModuleType, names: list[str]) -> Iterator[Mi
         if inspect.isfunction(right) and len(node.args.args) != right.__code__.co_argcount:
             taken = ", ".join(inspect.signature(right).parameters)
             raise Refusal(f"{place}: a mistake takes what its exercise does: ({taken}).")
-        yield Mistake(name, exercise, message, _with_support(node, support))
-
-
-def _with_support(function: ast.stmt, support: list[ast.stmt]) -> str:
-    """A function below the imports, helpers and constants of its file that it uses."""
-    kept = [function]
-    for node in reversed(support):
-        used = {each.id for part in kept for each in ast.walk(part) if isinstance(each, ast.Name)}
-        named = [node, *getattr(node, "names", []), *getattr(node, "targets", [])]
-        keys = ("name", "asname", "id")
-        if used & {str(getattr(each, key, "")).partition(".")[0] for each in named for key in keys}:
-            kept.insert(0, node)
-    return "\n\n\n".join(map(ast.unparse, kept))
+        yield Mistake(name, exercise, message, with_support(node, support))
 
 
 def _run_beside(path: Path, solution: ModuleType) -> ModuleType:

@@ -34,6 +34,18 @@ def with_body(module: str, name: str, body: str) -> str:
     return "\n".join([*lines[node.lineno - 1 : end], *indented])
 
 
+def with_support(function: ast.stmt, support: list[ast.stmt]) -> str:
+    """A function below the imports, helpers and constants of its file that it uses."""
+    kept = [function]
+    for node in reversed(support):
+        used = {each.id for part in kept for each in ast.walk(part) if isinstance(each, ast.Name)}
+        named = [node, *getattr(node, "names", []), *getattr(node, "targets", [])]
+        keys = ("name", "asname", "id")
+        if used & {str(getattr(each, key, "")).partition(".")[0] for each in named for key in keys}:
+            kept.insert(0, node)
+    return "\n\n\n".join(map(ast.unparse, kept))
+
+
 def stub_function(assignment: Assignment, name: str) -> str:
     return with_body(assignment.source, name, "raise NotImplementedError")
 

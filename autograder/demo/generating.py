@@ -1,4 +1,4 @@
-"""Write thirty submissions: right, wrong, untidy and hanging."""
+"""Write thirty submissions: right, wrong, untidy, hanging and copied."""
 
 import ast
 import json
@@ -10,6 +10,7 @@ from nbformat import v4
 
 from autograder.course.assignment import Assignment
 from autograder.course.versions import stub_function, stub_module, with_body, with_functions
+from autograder.demo.styles import disguised, mixed
 from autograder.errors import Refusal
 from autograder.files import write_whole
 from autograder.loading.answers import answer_variable
@@ -43,26 +44,30 @@ class _Class:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
         self.random = random.Random(assignment.outline.seed)
-        self.styles = [assignment.source, *assignment.alternatives.values()]
+        # The most unusual style is one student's alone, so that a copy of it stands out.
+        *others, self.unusual = sorted(assignment.alternatives.values(), key=_has_class)
+        self.styles = [assignment.source, *others]
         mistakes = [each for exercise in assignment.exercises for each in exercise.mistakes]
         # As in a real class, a few mistakes are common and many are rare.
         self.mistakes = self.random.sample(mistakes, len(mistakes))
-        self.weights = [1 / rank for rank in range(1, len(mistakes) + 1)]
+        self.weights = [rank**-1.3 for rank in range(1, len(mistakes) + 1)]
 
     def submissions(self) -> Iterator[Files]:
         assignment = self.assignment
-        for mistakes in (1, 0, 2, 1, 3, 0, 1, 2, 0, 1, 2, 4, 0, 1, 2, 1, 0, 3):
+        for mistakes in (1, 0, 2, 1, 3, 0, 5, 2, 0, 1, 2, 4, 3, 6, 2, 3):
             yield {".py": self._module(mistakes).encode()}
-        for mistakes in (0, 1, 2):
+        for mistakes in (0, 4, 2):
             yield {".ipynb": _notebook(self._module(mistakes))}
+        yield {".py": (self.unusual + self._answers()).encode()}
         yield {".py": (self._module(0) + _EXPERIMENTS).encode()}
         yield {".py": (self._module(1) + "print('done'\n").encode()}
-        yield {".py": self._module(0).replace("\n", "\r\n").encode("utf-16")}
+        yield {".py": self._module(3).replace("\n", "\r\n").encode("utf-16")}
         yield {"/work/final version.py": self._module(1).encode(), "/notes.txt": b"Done."}
+        yield {".ipynb": _notebook(disguised(self.unusual) + self._answers())}
         for body in ("while True:\n    pass", "return (1 +"):
             name = self.random.choice(assignment.names)
             changed = {name: with_body(assignment.source, name, body)}
-            yield {".py": (with_functions(assignment.source, changed) + self._answers()).encode()}
+            yield {".py": with_functions(self._module(1), changed).encode()}
         unfinished = {name: stub_function(assignment, name) for name in assignment.names[-4:]}
         yield {".py": with_functions(self._module(1), unfinished).encode()}
         yield {".py": stub_module(assignment).encode()}
@@ -70,11 +75,7 @@ class _Class:
 
     def _module(self, mistakes: int) -> str:
         made = self.random.choices(self.mistakes, self.weights, k=mistakes)
-        # Mistakes call the solution's other functions, which other styles might not suit.
-        style = self.random.choice(self.styles[:1] if made else self.styles)
-        return (
-            with_functions(style, {each.exercise: each.source for each in made}) + self._answers()
-        )
+        return mixed(self.assignment.names, self.styles, made, self.random) + self._answers()
 
     def _answers(self) -> str:
         text = ""
@@ -82,6 +83,10 @@ class _Class:
             made = [item.text for item in question.rubric if self.random.random() < 0.55]
             text += f'\n\n{answer_variable(question)} = """{" ".join(made)}"""\n'
         return text
+
+
+def _has_class(module: str) -> bool:
+    return "\nclass " in module
 
 
 def _notebook(module: str) -> bytes:

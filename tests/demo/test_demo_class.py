@@ -1,0 +1,20 @@
+import json
+
+from autograder.cli.demo import demo
+
+
+def test_the_demo_shows_a_varied_class_with_one_copy(tmp_path, capsys):
+    demo(out=tmp_path)
+    results = [json.loads(path.read_bytes()) for path in tmp_path.glob("results/*.json")]
+    graded = [result for result in results if result["status"] == "graded"]
+    assert (len(results), len(graded)) == (30, 29)
+
+    # Mixing styles must not make mistakes of its own.
+    diagnoses = [each["diagnosis"] for result in graded for each in result["exercises"]]
+    kinds = {diagnosis["kind"].partition(":")[0] for diagnosis in diagnoses if diagnosis}
+    assert kinds == {"mistake", "not_started", "stopped", "syntax_error"}
+
+    assert (tmp_path / "similarity.csv").read_text().splitlines()[1].startswith("s020,s025,")
+    mean = f"{sum(result['score'] for result in graded) / 29:.1f}"
+    assert f"Mean {mean} " in capsys.readouterr().out
+    assert f">{mean}<" in (tmp_path / "dashboard.html").read_text(encoding="utf-8")
