@@ -84,6 +84,12 @@ def conform(value: Any, like: Any, *, any_length: bool = False) -> Any:
     """Put an answer in the containers and shape of `like`, or say why it doesn't fit."""
     if value is None and like is not None:
         raise Mismatch("The answer is None. Is a `return` missing?", value, like)
+    if isinstance(like, dict):
+        if not isinstance(value, dict) or value.keys() != like.keys():
+            raise Mismatch(
+                f"The answer should be a dict with the keys {show(list(like))}.", value, like
+            )
+        return {key: conform(value[key], like[key], any_length=any_length) for key in like}
     if _has_parts(like):
         if not _is_sequence(value) or len(value) != len(like):
             raise Mismatch(f"The answer should have {len(like)} parts.", value, like)
@@ -113,6 +119,8 @@ def conform(value: Any, like: Any, *, any_length: bool = False) -> Any:
 
 def shape_remark(value: Any, like: Any) -> str | None:
     """What is wrong with the shape of an answer that `conform` accepts, if anything."""
+    if isinstance(like, dict):
+        return shape_remark([value[key] for key in like], tuple(like.values()))
     if _has_parts(like):
         return next(filter(None, map(shape_remark, value, like)), None)
     array, model = _numbers(value), _numbers(like)
@@ -144,6 +152,8 @@ def _spell(value: Any) -> str:
 
 
 def _close(actual: Any, expected: Any, rtol: float, atol: float) -> bool:
+    if isinstance(expected, dict):
+        return all(_close(actual[key], expected[key], rtol, atol) for key in expected)
     if _has_parts(expected):
         return all(_close(*pair, rtol, atol) for pair in zip(actual, expected, strict=True))
     model = _numbers(expected)
@@ -151,16 +161,19 @@ def _close(actual: Any, expected: Any, rtol: float, atol: float) -> bool:
         return _spell(actual) == _spell(expected)
     if (actual == model).all():
         return True
-    if not np.isfinite(model).all():
-        return False
     model = model.astype(float)
+    if not (finite := np.isfinite(model)).all():
+        actual = np.asarray(actual)
+        is_alike = np.array_equal(actual[~finite], model[~finite], equal_nan=True)
+        return is_alike and _close(actual[finite], model[finite], rtol, atol)
     return bool(np.abs(actual - model).max() <= atol + rtol * np.abs(model).max())
 
 
 def _has_parts(value: Any) -> bool:
-    """A tuple, or a list of arrays or tuples, is compared part by part; other lists are arrays."""
+    """A tuple, or a list that is no array of numbers, is compared part by part."""
     return isinstance(value, tuple) or (
-        isinstance(value, list) and any(isinstance(part, tuple | np.ndarray) for part in value)
+        isinstance(value, list)
+        and (any(isinstance(part, tuple | np.ndarray) for part in value) or _numbers(value) is None)
     )
 
 
