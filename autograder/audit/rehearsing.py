@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from autograder.course.assignment import Assignment, Check
-from autograder.course.reading import explain_error
+from autograder.course.reading import locate_error
 from autograder.errors import Refusal
 from autograder.grading.cases import Cases
 from autograder.grading.script import write_script
@@ -42,7 +42,7 @@ def _broken_pictures(assignment: Assignment) -> Iterator[str]:
             plot = picture(assignment.solution, assignment.solution)
             points = {each.style: np.column_stack([each.x, each.y]) for each in plot.series}
         except Exception as error:
-            yield explain_error(error, assignment.folder, place)
+            yield locate_error(error, assignment.folder, place)
         else:
             if "yours" not in points:
                 yield f'{place}: a picture needs a series in the style "yours".'

@@ -97,11 +97,11 @@ def run_module(path: Path) -> ModuleType:
     try:
         exec(code, vars(module))
     except (Exception, SystemExit) as error:
-        raise Refusal(explain_error(error, path.parent, str(path))) from None
+        raise Refusal(locate_error(error, path.parent, str(path))) from None
     return module
 
 
-def explain_error(error: BaseException, folder: Path, fallback: str) -> str:
+def locate_error(error: BaseException, folder: Path, fallback: str) -> str:
     """An error in the author's code, at the last line of theirs that it passed through."""
     frames = traceback.extract_tb(error.__traceback__)
     places = [f"{f.filename}:{f.lineno}" for f in frames if Path(f.filename).parent == folder]

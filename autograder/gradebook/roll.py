@@ -8,10 +8,9 @@ from msgspec.structs import replace
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.database import transaction
 from autograder.gradebook.updating import store_submissions, store_time
-from autograder.grading.grader import NOTHING_HANDED_IN
 from autograder.intake.matching import match
 from autograder.intake.roster import Person
-from autograder.intake.submission import Submission
+from autograder.intake.submission import NOTHING_HANDED_IN, Submission
 
 
 def split_class(book: Gradebook) -> tuple[list[Submission], list[Submission]]:

@@ -1,14 +1,14 @@
 """One run of an exercise's checks, and the marks that it earns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from autograder.course.assignment import Check, Exercise
 from autograder.grading.replay import Judge
 from autograder.grading.script import Script
 from autograder.grading.verdict import Miss, Observation, Verdict
 from autograder.sandbox.messages import Raised
+from autograder.sandbox.process import StandIn
 from autograder.sandbox.sandbox import Sandbox
 from autograder.sandbox.watching import Halt
 
@@ -80,7 +80,7 @@ def run_attempt(
     scripts: Sequence[Script],
     judge: Judge,
     sandbox: Sandbox,
-    stand_ins: Mapping[str, Callable[..., Any]],
+    stand_ins: Mapping[str, StandIn],
 ) -> Attempt:
     verdicts = {script.check: NOT_RUN for script in scripts}
     try:

@@ -11,7 +11,7 @@ from msgspec import msgpack
 
 from autograder.course.assignment import Assignment, Check
 from autograder.course.checking import show
-from autograder.course.reading import explain_error
+from autograder.course.reading import locate_error
 from autograder.errors import Refusal
 from autograder.sandbox.messages import encode
 from autograder.sandbox.values import Codec, Packed, is_plain
@@ -49,7 +49,7 @@ def record_check(assignment: Assignment, check: Check, seed: int | None = None) 
     except Refusal:
         raise
     except Exception as error:
-        raise Refusal(explain_error(error, assignment.folder, check.place)) from None
+        raise Refusal(locate_error(error, assignment.folder, check.place)) from None
     return encode([case for _, case in sorted(drawn.values(), key=lambda pair: pair[0])])
 
 

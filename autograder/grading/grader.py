@@ -2,33 +2,30 @@
 
 import traceback
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import ExitStack, closing
-
-from msgspec.structs import replace
 
 from autograder.course.assignment import Assignment, Exercise
 from autograder.course.declaring import Plot
 from autograder.errors import Refusal
 from autograder.grading import explaining
-from autograder.grading.attempt import Attempt, run_attempt
+from autograder.grading.attempt import Attempt
 from autograder.grading.cases import Cases
 from autograder.grading.diagnosis import Diagnoser
 from autograder.grading.doubts import about_answers, about_code
+from autograder.grading.follow_through import FollowThrough
 from autograder.grading.pictures import draw
 from autograder.grading.replay import Judge
-from autograder.grading.result import Answer, Diagnosis, ExerciseResult, Failure, Result
-from autograder.grading.script import Script, write_script
+from autograder.grading.result import Answer, Diagnosis, ExerciseResult, Failure, Result, Status
+from autograder.grading.script import write_script
 from autograder.grading.stand_ins import StandIns
 from autograder.grading.verdict import CheckFault
-from autograder.intake.submission import Submission
+from autograder.intake.submission import NOTHING_HANDED_IN, Submission
 from autograder.loading.answers import read_answer
 from autograder.loading.listing import Unreadable
 from autograder.loading.work import Work, read_work
 from autograder.sandbox.sandbox import Sandbox
 from autograder.sandbox.watching import Halt
-
-NOTHING_HANDED_IN = "Nothing was handed in."
 
 
 class Grader(ExitStack):
@@ -59,10 +56,7 @@ class Grader(ExitStack):
         may be shown at once. With `only`, just those exercises are graded.
         """
         if submission.problem == NOTHING_HANDED_IN:
-            return replace(
-                unreadable_result(self.assignment, submission.student, NOTHING_HANDED_IN),
-                status="missing",
-            )
+            return _zeros(self.assignment, submission.student, "missing", submission.problem)
         try:
             if submission.problem:
                 raise Unreadable(submission.problem)
@@ -72,7 +66,7 @@ class Grader(ExitStack):
                 exercises = self._grade_exercises(work, public_only, only)
             return self._result(submission, work, exercises)
         except Unreadable as problem:
-            return unreadable_result(self.assignment, submission.student, str(problem))
+            return _zeros(self.assignment, submission.student, "unreadable", str(problem))
         except Refusal:
             raise
         except CheckFault as fault:
@@ -85,53 +79,19 @@ class Grader(ExitStack):
     def _grade_exercises(
         self, work: Work, public_only: bool, only: Collection[str]
     ) -> list[ExerciseResult]:
-        results = []
-        wrong: set[str] = set()
-        hopeless: set[str] = set()  # unwritten, endless or greedy: not worth calling again
+        results, progress = [], FollowThrough(work, self._sandbox, self._judge, self._stand_ins)
         for exercise in self.assignment.exercises:
-            checks = [check for check in exercise.checks if check.public or not public_only]
-            if (only and exercise.name not in only) or not checks:
+            scripts = [self._scripts[c] for c in exercise.checks if c.public or not public_only]
+            if (only and exercise.name not in only) or not scripts:
                 continue
-            if not work.attempts(exercise.name):
+            if work.attempts(exercise.name):
+                results.append(
+                    self._exercise_result(progress.best_attempt(exercise, scripts), work)
+                )
+            else:
                 results.append(_unwritten(exercise, work))
-                hopeless.add(exercise.name)
-                continue
-            scripts = [self._scripts[check] for check in checks]
-            attempt = self._follow_through(exercise, scripts, work, wrong, hopeless)
-            results.append(self._exercise_result(attempt, work))
-            if not attempt.is_flawless:
-                (hopeless if attempt.spoils_the_process else wrong).add(exercise.name)
+                progress.hopeless.add(exercise.name)
         return results
-
-    def _follow_through(
-        self,
-        exercise: Exercise,
-        scripts: Sequence[Script],
-        work: Work,
-        wrong: set[str],
-        hopeless: set[str],
-    ) -> Attempt:
-        """One mistake costs marks once: try again, with the reference for wrong earlier work."""
-        if not wrong and not hopeless:
-            return self._attempt(exercise, scripts, set())
-        called = {name for script in scripts for name in script.functions}
-        used = called | work.selection.names_used_by(called)
-        own = self._attempt(exercise, scripts, hopeless & used)
-        if own.is_flawless or not wrong & used:
-            return own
-        helped = self._attempt(exercise, scripts, (wrong | hopeless) & used)
-        return helped if helped.score >= own.score else own
-
-    def _attempt(
-        self, exercise: Exercise, scripts: Sequence[Script], replaced: set[str]
-    ) -> Attempt:
-        was_fresh = self._sandbox.is_fresh
-        stand_ins = self._stand_ins.offer(sorted(replaced), exercise.task.time_limit)
-        attempt = run_attempt(exercise, scripts, self._judge, self._sandbox, stand_ins)
-        retry = attempt.may_be_inherited and not was_fresh
-        if retry or attempt.spoils_the_process:
-            self._sandbox.discard()
-        return self._attempt(exercise, scripts, replaced) if retry else attempt
 
     def _exercise_result(self, attempt: Attempt, work: Work) -> ExerciseResult:
         exercise = attempt.exercise
@@ -206,9 +166,9 @@ def _unwritten(exercise: Exercise, work: Work) -> ExerciseResult:
     )
 
 
-def unreadable_result(assignment: Assignment, student: str, message: str) -> Result:
+def _zeros(assignment: Assignment, student: str, status: Status, message: str) -> Result:
     zeros = tuple(ExerciseResult(each.name, 0.0, each.points) for each in assignment.exercises)
-    return Result(student, "unreadable", 0.0, assignment.points, zeros, message)
+    return Result(student, status, 0.0, assignment.points, zeros, message)
 
 
 def error_result(assignment: Assignment, student: str, message: str) -> Result:

@@ -7,7 +7,7 @@ from cachetools import LRUCache
 
 from autograder.course.assignment import Assignment
 from autograder.course.checking import VALUES_DIFFER, conform, is_close, shape_remark
-from autograder.course.reading import explain_error
+from autograder.course.reading import locate_error
 from autograder.grading.script import Scene, Script, call_key, fresh, perform, recall
 from autograder.grading.verdict import CheckFault, Miss, Observation, Verdict
 from autograder.sandbox.messages import Calls, Raised, Reply, decode_calls
@@ -105,7 +105,7 @@ class _Replay:
             return Miss(message, self._culprit() if explain else None)
         except Exception as error:
             if (culprit := self._provably_wrong()) is None:
-                where = explain_error(error, self.assignment.folder, check.place)
+                where = locate_error(error, self.assignment.folder, check.place)
                 raise CheckFault(where) from error
             return Miss(VALUES_DIFFER, culprit)
         return None

@@ -12,7 +12,7 @@ import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
 from autograder.course.assignment import Assignment, Check
-from autograder.course.reading import explain_error
+from autograder.course.reading import locate_error
 from autograder.errors import Refusal
 from autograder.grading.cases import Case, decode_cases
 from autograder.sandbox.messages import Call, Calls, encode
@@ -141,7 +141,7 @@ def _rehearse(
             ) from None
         return None
     except Exception as error:
-        where = explain_error(error, assignment.folder, check.place)
+        where = locate_error(error, assignment.folder, check.place)
         raise Refusal(f"{where}\nThe solution fails {check.name}. Run pytest on it.") from None
     return steps
 

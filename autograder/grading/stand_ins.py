@@ -3,13 +3,14 @@
 It runs on arguments that the student chose, so it has a sandbox of its own, with the same limits.
 """
 
-from collections.abc import Callable, Iterable
-from functools import cached_property, partial, update_wrapper
+from collections.abc import Iterable
+from functools import cached_property, partial
 from typing import Any
 
 from autograder.course.assignment import Assignment
 from autograder.loading.work import read_work
-from autograder.sandbox.process import Process
+from autograder.sandbox.messages import Form
+from autograder.sandbox.process import Process, StandIn
 from autograder.sandbox.sandbox import Sandbox
 from autograder.sandbox.watching import Halt
 
@@ -21,11 +22,15 @@ class StandIns:
         self._process: Process | None = None
         self._time_limit = 0.0
 
-    def offer(self, names: Iterable[str], time_limit: float) -> dict[str, Callable[..., Any]]:
+    def offer(
+        self, names: Iterable[str], time_limit: float, *, as_lists: bool = False
+    ) -> dict[str, StandIn]:
         """Functions for one attempt, on a budget of its own."""
         self._process, self._time_limit = None, time_limit
-        solution = vars(self._assignment.solution)
-        return {name: update_wrapper(partial(self._call, name), solution[name]) for name in names}
+        return {
+            each.name: StandIn(partial(self._call, each.name), Form(len(each.parameters), as_lists))
+            for each in map(self._assignment.exercise, sorted(names))
+        }
 
     def close(self) -> None:
         if "_sandbox" in vars(self):

@@ -4,6 +4,9 @@ from datetime import datetime
 
 from msgspec import Struct
 
+NOTHING_HANDED_IN = "Nothing was handed in."
+"""The problem of a student who is only on the roster."""
+
 
 class Submission(Struct, frozen=True):
     student: str

@@ -15,6 +15,7 @@ from autograder.sandbox.interpreter import seed_generators
 from autograder.sandbox.messages import (
     Call,
     Calls,
+    Form,
     Kind,
     Program,
     Raised,
@@ -30,6 +31,7 @@ from autograder.sandbox.replacing import replace_function
 from autograder.sandbox.values import has_changed
 
 _decode_program = msgpack.Decoder(Program).decode
+_decode_forms = msgpack.Decoder(dict[str, Form]).decode
 
 
 class CallFailed(Exception):
@@ -60,7 +62,7 @@ class Child(Peer):
         while True:
             kind, number, body = self.receive()
             if kind == Kind.BEGIN:
-                self._begin(msgpack.decode(body))
+                self._begin(_decode_forms(body))
             else:
                 self.send(Kind.REPLIES, number, self.serve(body))
 
@@ -105,13 +107,13 @@ class Child(Peer):
             raise NotLoaded(f"There is no function `{target}`")
         return self.names[target]
 
-    def _begin(self, stand_ins: dict[str, int]) -> None:
+    def _begin(self, stand_ins: dict[str, Form]) -> None:
         self.codec.exported.clear()
         self.out_of_memory = None
         self.replaced.close()
         modules, exercises = self.importer.loaded, self.importer.program.exercises
-        for name, arity in stand_ins.items():
-            replace_function(name, arity, modules, exercises, self.call_remote, self.replaced)
+        for name, form in stand_ins.items():
+            replace_function(name, form, modules, exercises, self.call_remote, self.replaced)
 
 
 def run_child(connection: socket.socket, libraries: Sequence[str], progress: memoryview) -> None:

@@ -13,9 +13,7 @@ HEADER = struct.Struct("<BII")
 
 class Kind(IntEnum):
     LOAD = 1  # a Program; answered with a Raised for each statement that failed
-    BEGIN = (
-        2  # an exercise starts, with these stand-ins and their numbers of parameters; not answered
-    )
+    BEGIN = 2  # an exercise starts, with a Form for each stand-in; not answered
     CALLS = 3
     REPLIES = 4
 
@@ -41,6 +39,13 @@ class Program(Struct, frozen=True):
     exercises: frozenset[str] = frozenset()
     functions: frozenset[str] = frozenset()
     """Names that are called, so that no stray assignment may turn them into data."""
+
+
+class Form(Struct, frozen=True, array_like=True):
+    """What makes a stand-in fit among the student's other functions."""
+
+    arity: int
+    gives_list: bool
 
 
 class Call(Struct, array_like=True, gc=False):

@@ -3,7 +3,7 @@
 import signal
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from inspect import signature
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import msgspec
@@ -14,6 +14,7 @@ from autograder.sandbox.launching import Launcher
 from autograder.sandbox.messages import (
     Call,
     Calls,
+    Form,
     Kind,
     Program,
     Raised,
@@ -31,6 +32,12 @@ T = TypeVar("T")
 
 _NONSENSE = (msgspec.MsgspecError, ValueError, TypeError, LookupError, RecursionError)
 _GARBLED = "It sent the grader a reply that is malformed or far too large."
+
+
+@dataclass(frozen=True)
+class StandIn:
+    function: Callable[..., Any]
+    form: Form
 
 
 class Remembered(dict[bytes, tuple[str, bytes]]):
@@ -62,7 +69,7 @@ class Process(Peer):
         super().__init__(connection)
         self._launcher = launcher
         self._watch = Watch(pid, connection, launcher)
-        self._stand_ins: Mapping[str, Callable[..., Any]] = {}
+        self._stand_ins: Mapping[str, StandIn] = {}
         self._remembered = remembered
         self.stand_ins_called: set[str] = set()
         self._traffic = 0
@@ -74,14 +81,13 @@ class Process(Peer):
         replies = self.replies(self.ask(Kind.LOAD, program))
         return [reply for reply in replies if isinstance(reply, Raised)]
 
-    def begin(self, time_limit: float, stand_ins: Mapping[str, Callable[..., Any]]) -> None:
+    def begin(self, time_limit: float, stand_ins: Mapping[str, StandIn]) -> None:
         """Start an exercise, with fresh budgets, and these functions in place of the child's."""
         self._watch.allow(time_limit)
         self._stand_ins, self._traffic = stand_ins, 0
         self.stand_ins_called = set()
         self.codec.exported.clear()
-        arities = {name: len(signature(each).parameters) for name, each in stand_ins.items()}
-        self.send(Kind.BEGIN, 0, encode(arities))
+        self.send(Kind.BEGIN, 0, encode({name: each.form for name, each in stand_ins.items()}))
 
     def run(self, calls: Calls | bytes) -> bytes:
         """Make calls. Their replies stay encoded, since equal bytes need no second look."""
@@ -102,7 +108,9 @@ class Process(Peer):
         [reply] = self.replies(self.run(Calls([self.pack_call(target, args, kwargs)])), 1)
         if isinstance(reply, Raised):
             raise RemoteError(reply)
-        return self.value(reply.value)
+        value = self.value(reply.value)
+        # A handle's answer goes on to the course's own code, just as a callback's arguments do.
+        return _list_as_array(value) if isinstance(target, int) else value
 
     def stop(self) -> int:
         if self._exit_code is None:
@@ -158,8 +166,9 @@ class Process(Peer):
 
     def _unpack_request(self, body: bytes) -> tuple[Call, Any, list[Any], dict[str, Any]]:
         [call] = decode_calls(body).calls
-        offered: Any = self._stand_ins if isinstance(call.target, str) else self.codec.exported
-        return call, offered[call.target], *self.unpack_call(call)
+        if isinstance(call.target, str):
+            return call, self._stand_ins[call.target].function, *self.unpack_call(call)
+        return call, self.codec.exported[call.target], *self.unpack_call(call)
 
     def _patiently(self, transfer: Callable[[], T]) -> T:
         while True:

@@ -6,6 +6,10 @@ from contextlib import ExitStack, suppress
 from types import FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
+
+from autograder.sandbox.messages import Form
+
 Forward = Callable[[str, tuple[Any, ...], dict[str, Any]], Any]
 
 
@@ -15,7 +19,7 @@ def _trampoline(*args: Any, _stand_in: Callable[..., Any], **kwargs: Any) -> Any
 
 def replace_function(
     name: str,
-    arity: int,
+    form: Form,
     modules: list[ModuleType],
     exercises: frozenset[str],
     forward: Forward,
@@ -24,7 +28,7 @@ def replace_function(
     """Replace an exercise wherever the student's code holds it. The main module comes first."""
     main = vars(modules[0])
     original = main.setdefault(name, object())
-    stand_in = _adapted(name, arity, original, forward)
+    stand_in = _adapted(name, form, original, forward)
     is_shared = any(main.get(other) is original for other in exercises - {name})
     for module in modules:
         for alias in [alias for alias, value in vars(module).items() if value is original]:
@@ -36,9 +40,9 @@ def replace_function(
         _set(original, "__kwdefaults__", {"_stand_in": stand_in}, undo)
 
 
-def _adapted(name: str, arity: int, original: Any, forward: Forward) -> Callable[..., Any]:
+def _adapted(name: str, form: Form, original: Any, forward: Forward) -> Callable[..., Any]:
     """The student may have renamed the parameters, or added some that the reference lacks."""
-    signature = None
+    signature, arity = None, form.arity
     with suppress(TypeError, ValueError):
         signature = inspect.signature(original)
 
@@ -48,7 +52,8 @@ def _adapted(name: str, arity: int, original: Any, forward: Forward) -> Callable
                 bound, added = signature.bind(*args, **kwargs), list(signature.parameters)[arity:]
                 args = bound.args[:arity]
                 kwargs = {key: value for key, value in bound.kwargs.items() if key not in added}
-        return forward(name, args, kwargs)
+        value = forward(name, args, kwargs)
+        return value.tolist() if form.gives_list and isinstance(value, np.ndarray) else value
 
     return stand_in
 

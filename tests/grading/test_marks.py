@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from autograder.course.versions import stub_module, with_functions
+from autograder.course.versions import stub_module, with_body, with_functions
 from autograder.grading.cases import record_cases
 from autograder.grading.pool import record_in_parallel
 from tests.writing import lost, rewritten
@@ -160,3 +160,13 @@ def test_a_stand_in_takes_the_students_own_parameters(grade, linear, parameters,
         f"    return gradient_descent(lambda w: loss_gradient({call}), w0, alpha, steps)",
     }
     assert list(lost(grade(with_functions(linear.source, functions)))) == ["loss_gradient"]
+
+
+@pytest.mark.parametrize(
+    ("name", "exercise"),
+    [("linear_regression", "gradient_descent"), ("perceptron", "perceptron_update")],
+)
+def test_stand_ins_suit_code_that_works_with_lists(grade, assignments, name, exercise):
+    module = assignments(name).alternatives["plain_loops"]
+    module = with_functions(module, {exercise: with_body(module, exercise, "return None")})
+    assert list(lost(grade(module, name))) == [exercise]
