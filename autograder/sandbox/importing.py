@@ -73,9 +73,8 @@ class Importer:
         names.update(__file__=source.file, __package__=source.name.rpartition(".")[0])
         names.update(get_ipython=Inert(), display=Inert())
         for statement in source.statements:
-            before = {
-                name: names.get(name, vars(builtins).get(name)) for name in self.program.functions
-            }
+            at_risk = self.program.exercises | self.program.functions.intersection(statement.binds)
+            before = {name: names.get(name, vars(builtins).get(name)) for name in at_risk}
             self.progress[0] = statement.number
             try:
                 exec(marshal.loads(statement.code), names)

@@ -83,3 +83,9 @@ def test_half_an_emoji_in_an_output_costs_nothing(grade, linear):
 def test_a_definition_in_the_else_of_a_main_guard_counts(grade, linear):
     guard = 'if __name__ == "__main__":\n    pass\nelse:\n    def predict(X, w): return 0'
     assert list(lost(grade(f"{linear.source}\n{guard}\n"))) == ["predict"]
+
+
+def test_thousands_of_needed_helpers_load_in_time(grade, linear):
+    chain = "".join(f"def f{n}(): return f{n + 1}()\n" for n in range(8000))
+    module = rewritten(linear, predict="return X @ w if first else 0")
+    assert not lost(grade(f"{module}\n{chain}first = f0\n"))
