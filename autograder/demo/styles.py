@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence
+from functools import cache
 from random import Random
 
 from autograder.course.assignment import Mistake
@@ -15,7 +16,7 @@ def mixed(names: list[str], styles: list[str], made: Sequence[Mistake], random: 
     chosen: dict[str, str] = {}
     statements: list[ast.stmt] = []
     for name in names:
-        versions = {style: _function(style, name, names) for style in styles}
+        versions = {style: _function(style, name, tuple(names)) for style in styles}
         # A function relies on the containers that its own style's functions return.
         fitting = [
             style
@@ -47,11 +48,13 @@ def disguised(module: str) -> str:
     return ast.unparse(tree) + "\n"
 
 
-def _function(module: str, name: str, exercises: list[str]) -> str:
+@cache
+def _function(module: str, name: str, exercises: tuple[str, ...]) -> str:
     body = ast.parse(module).body
     [function] = (node for node in body if getattr(node, "name", "") == name)
     return with_support(function, [n for n in body if getattr(n, "name", "") not in exercises])
 
 
+@cache
 def _names_in(code: str) -> set[str]:
     return {node.id for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Name)}
