@@ -1008,3 +1008,21 @@ def step_shrinks_with_every_row(X, y, w0, alpha, epochs):
     for step, i in enumerate([*range(len(y))] * epochs):
         w0 = row_steps(X, y, w0, alpha / (step + 1), [i])
     return w0
+
+
+@mistake("fit_sgd", "You clip large gradients. Take each step at its full size.")
+def clipped_gradients(X, y, w0, alpha, epochs):
+    for _ in range(epochs):
+        for x, target in zip(X, y, strict=True):
+            w0 = w0 + alpha * np.clip((target - w0 @ x) * x, -10, 10)
+    return w0
+
+
+@mistake("fit_sgd", "You end an epoch at a row with a tiny error. Visit every row in every epoch.")
+def stops_at_a_fitted_row(X, y, w0, alpha, epochs):
+    for _ in range(epochs):
+        for x, target in zip(X, y, strict=True):
+            if abs(target - w0 @ x) < 1e-3:
+                break
+            w0 = w0 + alpha * (target - w0 @ x) * x
+    return w0

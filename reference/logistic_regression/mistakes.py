@@ -491,7 +491,7 @@ def logarithm_of_zero(X, y, w):
 @mistake(
     "cross_entropy",
     "Where h rounds to 1 you take the logarithm of 1 − h = 0, and the loss isn't finite. Keep the "
-    "logarithms away from 0.",
+    "logarithms away from 0, and mind that a guard under 1e-16 is too small to change 1.",
 )
 def logarithm_of_one_minus_one(X, y, w):
     h = 1 / (1 + np.exp(-np.clip(X @ w, -500, 500)))
@@ -722,6 +722,16 @@ def averaged_along_the_rows(X, y, w):
 )
 def signed_gradient(X, y, w):
     return -X.T @ (y * sigmoid(-y * (X @ w))) / len(y)
+
+
+@mistake(
+    "cross_entropy_gradient",
+    "Where h rounds to 0 or 1 you divide by h or 1 − h, and get nan. Cancel those factors on paper "
+    "first.",
+)
+def chain_rule_not_cancelled(X, y, w):
+    h = predict_proba(X, w)
+    return X.T @ ((h - y) / (h * (1 - h)) * h * (1 - h)) / len(y)
 
 
 def descend(X, y, w, alpha, steps):

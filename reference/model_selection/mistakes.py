@@ -509,7 +509,11 @@ def val_and_test_swapped(n, val_fraction, test_fraction, seed):
     return dealt(shuffled(n, seed), int(test_fraction * n), int(val_fraction * n))
 
 
-@mistake("split_indices", "Some indices are in no part. Do you round all three sizes down?")
+@mistake(
+    "split_indices",
+    "Some indices are in no part, as when all three sizes are rounded down or a slice starts one "
+    "too late.",
+)
 def all_sizes_rounded_down(n, val_fraction, test_fraction, seed):
     train, val, test = dealt(shuffled(n, seed), int(val_fraction * n), int(test_fraction * n))
     return train[: int((1 - val_fraction - test_fraction) * n)], val, test
@@ -984,6 +988,19 @@ def position_in_the_sorted_list(candidates, fit, error, X, y, folds):
 @mistake("select_hyperparameter", "You return a fitted model. Return the candidate itself.")
 def model_for_candidate(candidates, fit, error, X, y, folds):
     return fit(X, y, candidates[np.argmin(candidate_errors(candidates, fit, error, X, y, folds))])
+
+
+@mistake(
+    "select_hyperparameter",
+    "You drop a lowest error of 0. Do you test it with `not`, which takes 0 for nothing yet?",
+)
+def zero_error_taken_for_none(candidates, fit, error, X, y, folds):
+    best, lowest = None, None
+    errors = candidate_errors(candidates, fit, error, X, y, folds)
+    for candidate, each in zip(candidates, errors, strict=True):
+        if not lowest or each < lowest:
+            best, lowest = candidate, each
+    return best
 
 
 @mistake("learning_curve", "You measure each model on its own training rows. Use the test set.")

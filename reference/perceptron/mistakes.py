@@ -75,6 +75,13 @@ def any_but_zero(z):
     return np.where(z != 0, 1, 0)
 
 
+@mistake(
+    "threshold", "You go by the sign bit, so −0.0 gives 0. It equals 0, and belongs to class 1."
+)
+def sign_bit(z):
+    return np.where(np.signbit(z), 0, 1)
+
+
 @mistake("classify", "You return the scores. Each still has to be turned into a class.")
 def scores_for_classes(X, w):
     return X @ w
@@ -511,7 +518,11 @@ def shifted(y):
     return y - 1
 
 
-@mistake("to_signed", "You give +1 for both labels. Does your test tell 0 from 1?")
+@mistake(
+    "to_signed",
+    "You give +1 for both labels. Either your test doesn't tell 0 from 1, or you store −1 in an "
+    "array of booleans, where it becomes True.",
+)
 def zero_counts_as_positive(y):
     return np.where(y >= 0, 1, -1)
 

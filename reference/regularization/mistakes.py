@@ -529,6 +529,14 @@ def lower_test_without_minus(z, t):
 
 
 @mistake(
+    "soft_threshold",
+    "You set small values to 0 after shrinking, so those up to 2t are lost. Test the original z.",
+)
+def zeroed_after_shrinking(z, t):
+    return np.where(np.abs(z) - t > t, z - np.sign(z) * t, 0.0)
+
+
+@mistake(
     "fit_lasso",
     "Your weights are the best for twice this λ. The squared errors have no ½, so what "
     "should the threshold be?",
@@ -568,8 +576,9 @@ def columns_taken_as_unit(X, y, lam):
 
 @mistake(
     "fit_lasso",
-    "Your weights are those of a single sweep. Does your loop end early, start afresh each time, "
-    "or finish one weight before the next? Each new weight changes what is best for the rest.",
+    "Your weights are those of a single sweep. Does your loop start afresh each time, finish one "
+    "weight before the next, or end early, as when the old weights that it compares with aren't a "
+    "copy? Each new weight changes what is best for the rest.",
 )
 def one_sweep(X, y, lam):
     return sweep(X, y, lambda j, pull, size: soft_threshold(pull, lam / 2) / size, sweeps=1)

@@ -40,10 +40,9 @@ def threshold_curve(student, solution):
 
 
 @picture("fit_lasso")
-def lasso_path(student, solution):
-    def points(functions):
-        lams = [0.0, 6.0, 12.0, 18.0, 24.0]
-        return lams, [np.abs(functions.fit_lasso(X, y, lam)).sum() for lam in lams]
-
-    title = "How the LASSO weights of three points shrink"
-    return Plot(title, "λ", "|w₀| + |w₁|", both(student, solution, points))
+def lasso_line(student, solution):
+    """One fit only, as each takes hundreds of sweeps."""
+    x = X[:, 1]
+    lines = both(student, solution, lambda functions: (x, X @ functions.fit_lasso(X, y, 6.0)))
+    title = "The LASSO line through three points, with λ = 6"
+    return Plot(title, "x", "y", [Series("data", x, y, "dots"), *lines])

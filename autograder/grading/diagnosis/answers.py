@@ -8,7 +8,7 @@ import numpy as np
 
 from autograder.course.checking import show
 from autograder.grading.diagnosis.evidence import Call, Evidence
-from autograder.grading.diagnosis.guessing import Guess
+from autograder.grading.diagnosis.guessing import Guess, holds
 
 _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "complement": (
@@ -98,7 +98,15 @@ _CHANGES: dict[str, tuple[str, Callable[[Any], Any]]] = {
         "lacks the last entry of the right one. Check where you stop",
         lambda e: np.atleast_1d(e)[:-1],
     ),
+    "positions": (
+        "holds the positions of the right values that aren't 0. Return the values themselves",
+        np.flatnonzero,
+    ),
     "no_first_column": ("lacks the first column of the right one", lambda e: e[..., 1:]),
+}
+_TERMS: dict[str, Callable[[Any], Any]] = {
+    "{}": np.asarray,
+    "the sum of the squares of {}": lambda x: np.sum(x * x),
 }
 
 
@@ -127,7 +135,9 @@ def unrelated_answers(evidence: Evidence) -> Iterator[Guess]:
     if probe.got is not None and probe.got.size:
         value = probe.got.flat[0]
         words = f"is always {show(value)}. Is a result never stored, or a test always the same?"
-        yield _guess("constant", words, lambda call: np.full_like(call.got, value))
+        yield _guess(
+            "constant", words, lambda c: np.full_like(c.want, value) if c.got.ndim else value
+        )
 
 
 def changed_answers(evidence: Evidence) -> Iterator[Guess]:
@@ -139,16 +149,62 @@ def changed_answers(evidence: Evidence) -> Iterator[Guess]:
         words = f"is always too {'large' if offset > 0 else 'small'} by {abs(offset):.4g}"
         advice = ". Check your brackets, and where your counting starts" if abs(offset) == 1 else ""
         yield _guess(f"offset:{offset:.4g}", words + advice, lambda call: call.want + offset)
+        yield from _cut_short(evidence)
+
+
+def _cut_short(evidence: Evidence) -> Iterator[Guess]:
+    """By the digits, the range or the length that the answers keep to."""
+    got = evidence.probe.got
     for places in range(1, 7):
-        words = f"is the right one rounded to {places} decimal place{'s' * (places != 1)}"
-        rounded = partial(_changed, partial(np.round, decimals=places))
-        yield _guess("rounded", f"{words}. Return it unrounded", rounded)
+        if all(holds(partial(_is_rounded, places), c) for c in [evidence.probe, *evidence.calls]):
+            words = f"is the right one rounded to {places} decimal place{'s' * (places != 1)}"
+            rounded = partial(_changed, partial(np.round, decimals=places))
+            yield _guess("rounded", f"{words}. Return it unrounded", rounded)
+    values = np.concatenate([c.got for c in evidence.wrong if c.got is not None], axis=None)
+    low, high = values.min(), values.max()
+    for words, bounds in {
+        f"above {high:.4g}": (None, high),
+        f"below {low:.4g}": (low, None),
+        f"outside {low:.4g} to {high:.4g}": (low, high),
+    }.items():
+        words = f"is the right one, but clipped where that is {words}. Return it unclipped"
+        yield _guess("capped", words, partial(_clipped, bounds))
+    words = "is the right one, but with small values set to 0. Leave them as they are"
+    yield _guess("zeroed", words, lambda c: c.want * ((c.got != 0) | (abs(c.want) > 0.1)))
+    length = np.linalg.norm(got)
+    words = f"is the right one, but scaled down where it is longer than {length:.4g}. Don't clip it"
+    yield _guess("capped", words, lambda c: c.want / max(1, np.linalg.norm(c.want) / length))
+
+
+def _is_rounded(places: int, call: Call) -> bool:
+    return call.gap(call.got.round(places)) < 1e-12
+
+
+def _clipped(bounds: tuple[Any, Any], call: Call) -> Any:
+    return np.clip(call.want, *bounds)
 
 
 def mixed_with_arguments(evidence: Evidence) -> Iterator[Guess]:
     for index, name, value in evidence.parameters:
         if isinstance(value, np.ndarray | list | float):
             yield from _with_argument(index, name)
+        if isinstance(value, np.ndarray):
+            yield from _with_a_multiple(index, name, evidence.probe)
+
+
+def _with_a_multiple(index: int, name: str, probe: Call) -> Iterator[Guess]:
+    def plus(term: Callable[[Any], Any], share: float, call: Call) -> Any:
+        return call.want + share * term(call.args[index])
+
+    for words, term in _TERMS.items():
+        if (
+            holds(lambda c: c.got.shape == c.want.shape, probe)
+            and np.shape(value := term(probe.args[index])) == probe.got.shape
+        ):
+            share = np.vdot(probe.got - probe.want, value) / np.vdot(value, value)
+            words = f"is the right one plus {share:.4g} times {words.format(name)}"
+            advice = "there is a term too many or too few"
+            yield _guess(f"plus_some:{name}", f"{words}: {advice}", partial(plus, term, share))
 
 
 def _argument(index: int, call: Call) -> Any:

@@ -58,7 +58,7 @@ def plain_slips(evidence: Evidence) -> Iterator[Slip]:
     yield from _scaled(float, [*_USUAL_FACTORS, *sizes, *pairs, *_RARE_FACTORS], evidence)
     yield from _swapped(evidence)
     for positions, names, noun in row_groups(evidence):
-        yield from _table(misreadings.OF_ROWS, positions, names, noun)
+        yield from _of_rows(positions, names, noun)
         if len(positions) == 2:
             message = (
                 f"It pairs every {noun} of {names.replace(' and ', ' with every entry of ')}, not "
@@ -104,7 +104,7 @@ def rows_missing_from_a_mean(evidence: Evidence, solve: Solve) -> Iterator[Guess
         return share * (slip.made_in(solve).compute(call) if share else call.want)
 
     for positions, names, noun in row_groups(evidence):
-        for slip in _table(misreadings.OF_ROWS, positions, names, noun):
+        for slip in _of_rows(positions, names, noun):
             yield Guess(slip.kind, slip.message, partial(compute, slip, positions[0]))
 
 
@@ -118,6 +118,18 @@ def row_groups(evidence: Evidence) -> Iterator[tuple[list[int], str, str]]:
         positions, names, values = zip(*group, strict=True)
         noun = "row" if getattr(values[0], "ndim", 1) > 1 else "entry"
         yield list(positions), " and ".join(names), noun
+
+
+def _of_rows(positions: list[int], names: str, noun: str) -> Iterator[Slip]:
+    def kept(choose: Callable[[Any], Any], call: Call) -> dict[int, Any]:
+        rows = choose(zip(*(call.args[index] for index in positions[:2]), strict=True))
+        return {index: call.args[index][rows] for index in positions}
+
+    yield from _table(misreadings.OF_ROWS, positions, names, noun)
+    if noun == "entry" and len(positions) > 1:
+        pair = " and ".join(names.split(" and ")[:2])
+        for kind, (message, choose) in misreadings.OF_PAIRS.items():
+            yield Slip(f"{kind}:{pair}", message.format(pair), partial(kept, choose))
 
 
 def _is_finite(value: Any) -> bool:

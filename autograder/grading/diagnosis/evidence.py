@@ -88,6 +88,11 @@ class Call:
             return self.actual is None or not self.seen.returned
         return not self.size < np.inf
 
+    @property
+    def is_round(self) -> bool:
+        """Whether it gave at most round numbers, which a false guess may hit by chance."""
+        return self.is_broken or self.got is None or not (self.got * 64 % 1).any()
+
     def gap(self, answer: Any) -> float:
         """How far another answer is from the one that came back, relative to its size."""
         got, other = self.got, numbers(answer)
@@ -133,8 +138,7 @@ class Evidence:
         """A call that few false guesses get right: clearly wrong, and not in round numbers."""
 
         def vagueness(call: Call) -> tuple[bool, ...]:
-            is_round = call.is_broken or call.got is None or not (call.got * 64 % 1).any()
-            return call.error < 10 * CLEAR, call.is_broken, is_round, not call.size
+            return call.error < 10 * CLEAR, call.is_broken, call.is_round, not call.size
 
         return min(self.wrong[:60] or self.calls, key=vagueness)
 

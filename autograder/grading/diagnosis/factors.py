@@ -108,6 +108,7 @@ def product(first: Factor, second: Factor) -> Factor:
 
 
 def simple_fraction(value: float) -> Fraction | None:
+    value = float(value)  # NumPy's numbers round slowly
     for denominator in (1, 2, 3, 4):
         numerator = round(value * denominator)
         if 0 < abs(numerator) <= 4 and abs(numerator / denominator / value - 1) < CLEAR:
@@ -130,6 +131,16 @@ def fitting_factors(base: Guess, evidence: Evidence, sizes: list[Factor]) -> Ite
             yield size if fraction == 1 else product(size, constant_factor(float(fraction)))
     if not base.kind:
         yield constant_factor(ratio)
+        for name, length in sizes_in(evidence).items():
+            yield _fixed(name, length, length(probe) / ratio)
+
+
+def _fixed(name: str, size: Callable[[Call], int], number: float) -> Factor:
+    return Factor(
+        f"multiplied by {name} and divided by {number:.4g}",
+        "Do you divide by a fixed number in place of that size?",
+        lambda call: size(call) / number,
+    )
 
 
 def _ratio(call: Call, answer: Any) -> float:

@@ -1,20 +1,24 @@
 """Faults that give no one answer to predict, but can be told by trying the solution nearby."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import permutations
+from itertools import pairwise, permutations, product
 from typing import Any
 
 import numpy as np
 
 from autograder.grading.diagnosis.arguments import Solve, row_groups
 from autograder.grading.diagnosis.evidence import CLEAR, NEAR_ZERO, NOISE, Call, Evidence
+from autograder.grading.diagnosis.factors import sizes_in
 from autograder.grading.diagnosis.guessing import FEWEST_WITNESSES, Guess, holds
 from autograder.grading.result import Diagnosis
 
 NUDGE = 1e-9
-MOST_SHUFFLED = 4
+MOST_SHUFFLED = 6
+MOST_DRAWN = 3
+MOST_RETRACED = 8
 
 
 def wrong_at_ties(evidence: Evidence, solve: Solve) -> Diagnosis | None:
@@ -71,12 +75,22 @@ def _nudged(args: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
 def stopping_early(evidence: Evidence, solve: Solve) -> Diagnosis | None:
     def stops_early(index: int, call: Call) -> bool:
         before, count, after = call.args[:index], call.args[index], call.args[index + 1 :]
-        fewer = (n for n in (*range(20), 50, 100, 200, 500, 1000) if n < count)
-        return any(call.gap(solve((*before, n, *after))) <= NOISE for n in fewer)
+        right = replace(call, actual=call.expected)
 
-    clear = [call for call in evidence.wrong if call.error > CLEAR]
-    for index, name in evidence.counts if clear else ():
-        if all(holds(partial(stops_early, index), call) for call in clear):
+        def answer(rounds: int) -> Any:
+            return solve((*before, rounds, *after))
+
+        def guesses() -> Iterator[int]:
+            """The first few, and then the one that is as far from the end as what came back."""
+            yield from range(min(count, 12))
+            far = right.gap(call.actual) * (1 + 1e-6)
+            yield bisect_left(range(count), True, key=lambda n: right.gap(answer(n)) <= far)
+
+        return any(call.gap(answer(n)) <= min(NOISE, call.error / 1000) for n in guesses())
+
+    calls = sorted(evidence.wrong, key=lambda call: call.error < CLEAR)[:MOST_RETRACED]
+    for index, name in evidence.counts:
+        if all(holds(partial(stops_early, index), call) for call in calls):
             return Diagnosis(
                 f"stops_early:{name}",
                 f"Its wrong answers are the right ones for a smaller {name}. Does a test end your "
@@ -88,7 +102,9 @@ def stopping_early(evidence: Evidence, solve: Solve) -> Diagnosis | None:
 def wrong_start(evidence: Evidence, solve: Solve) -> Diagnosis | None:
     for index, name in evidence.counts:
         idle = [call for call in evidence.calls if call.args[index : index + 1] == (0,)]
-        if len(idle) >= FEWEST_WITNESSES and all(call.is_wrong for call in idle):
+        if FEWEST_WITNESSES <= len(idle) < len(evidence.wrong) and all(
+            call.is_wrong for call in idle
+        ):
             message = f"It is wrong even when {name} is 0, so look at what you start from."
             return Diagnosis(f"start:{name}", message)
     return None
@@ -101,8 +117,9 @@ def shuffling(evidence: Evidence, solve: Solve) -> Diagnosis | None:
         def reordered(order: list[int]) -> tuple[Any, ...]:
             return tuple(a[order] if i in positions else a for i, a in enumerate(call.args))
 
-        orders = map(list, permutations(range(len(call.args[positions[0]]))))
-        return any(call.gap(solve(reordered(order))) <= NOISE for order in orders)
+        rows = range(len(call.args[positions[0]]))
+        orders = permutations(rows) if len(rows) > MOST_DRAWN else product(rows, repeat=len(rows))
+        return any(call.gap(solve(reordered(list(order)))) <= NOISE for order in orders)
 
     def is_traceable(positions: list[int], call: Call) -> bool:
         is_one_round = all(call.args[index] == 1 for index, _ in evidence.counts)
@@ -110,10 +127,55 @@ def shuffling(evidence: Evidence, solve: Solve) -> Diagnosis | None:
 
     for positions, names, _ in row_groups(evidence) if evidence.counts else ():
         calls = list(filter(partial(holds, partial(is_traceable, positions)), evidence.wrong))
-        if len(calls) > 1 and all(holds(partial(is_shuffled, positions), call) for call in calls):
-            message = f"It takes the rows of {names} in another order than they come in."
-            return Diagnosis(f"shuffled:{names}", f"{message} Do you shuffle them?")
+        calls = sorted(calls, key=lambda call: len(call.args[positions[0]]))[:MOST_RETRACED]
+        is_enough = len(calls) > 1 or not all(call.is_round for call in calls)
+        if is_enough and all(holds(partial(is_shuffled, positions), call) for call in calls):
+            message = f"It doesn't take the rows of {names} one by one in the order they come in."
+            return Diagnosis(
+                f"shuffled:{names}", f"{message} Do you shuffle them, or draw at random?"
+            )
     return None
 
 
-HABITS = (wrong_at_ties, stopping_early, shuffling, wrong_start)
+def remembering(evidence: Evidence) -> Diagnosis | None:
+    """Its answers keep growing, end in running totals or means, or belong to other calls."""
+
+    def grows(calls: list[Call]) -> bool:
+        return all(b.got.size >= a.got.size + b.want.size / 2 for a, b in pairwise(calls)) and all(
+            np.isclose(call.got.flat[-1], call.want.flat[-1]) for call in calls
+        )
+
+    def adds_up(size: Callable[[Call], int], calls: list[Call]) -> bool:
+        got, want, sizes = np.transpose([(c.got.flat[-1], c.want.flat[-1], size(c)) for c in calls])
+        totals = np.cumsum(want * sizes)
+        fits = (np.allclose(got, totals / each) for each in (sizes, np.cumsum(sizes)))
+        return any(fits) and int(np.sum(~np.isclose(got, want))) >= FEWEST_WITNESSES
+
+    def repeats(calls: list[Call]) -> bool:
+        given = {call.got.tobytes() for call in evidence.right if not call.is_round}
+        stale = [call.got.tobytes() in given for call in calls]
+        return sum(stale) > max(FEWEST_WITNESSES, len(calls) / 2)
+
+    first, sizes = evidence.calls[:20], [lambda _: 1, *sizes_in(evidence).values()]
+    is_total = any(holds(partial(adds_up, size), first) for size in sizes)
+    if is_total or holds(grows, first) or holds(repeats, evidence.wrong):
+        return Diagnosis(
+            "remembers",
+            "Its answers carry over results from earlier calls. Look for a global variable, or a "
+            "list as a default value, and start afresh in each call.",
+        )
+    return None
+
+
+def disorder(evidence: Evidence, solve: Solve) -> Diagnosis | None:
+    def is_reordered(call: Call) -> bool:
+        return np.allclose(np.sort(call.got, None), np.sort(call.want, None), rtol=NOISE, atol=0)
+
+    if len(evidence.wrong) >= FEWEST_WITNESSES and all(
+        holds(is_reordered, c) for c in evidence.wrong
+    ):
+        return Diagnosis("disorder", "Your answer has the right values, but in another order.")
+    return None
+
+
+HABITS = (wrong_at_ties, stopping_early, shuffling, disorder, wrong_start)

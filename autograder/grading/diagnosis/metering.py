@@ -48,7 +48,8 @@ class Meter:
         return names
 
     def _step(self, value: Any) -> Any:
-        self._left_in_call -= 1 + sys.getsizeof(value) // BYTES_IN_A_STEP
+        steps = 1 + sys.getsizeof(value) // BYTES_IN_A_STEP
+        self._left_in_call -= steps**2 if type(value) is int else steps  # long ones multiply slowly
         if self._left_in_call < 0:
             raise Endless
         return value

@@ -20,8 +20,8 @@ OF_COUNTS: Changes = {
         lambda n: n + 1,
     ),
     "once": (
-        "It acts as if {0} were 1 whenever it is more. Does your loop return in its first round, "
-        "or start afresh in each?",
+        "It acts as if {0} were 1 whenever it is more. Either your loop ends after one round, "
+        "or each round starts afresh, or the first uses up an iterator such as a `zip`.",
         lambda n: min(n, 1),
     ),
     "at_least_once": (
@@ -106,6 +106,10 @@ OF_ARRAYS: Changes = {
         lambda x: x * (np.arange(x.shape[-1])[::-1] == 0),
     ),
     "sorted": ("It sorts {0}, whose order matters.", np.sort),
+    "positions": (
+        "It uses the positions 0, 1, 2 and so on in place of the values in {0}.",
+        lambda x: np.arange(x.size).reshape(x.shape) if x.dtype.kind == "f" else x,
+    ),
     "centred": (
         AS_IF + "{0} with its mean taken off. Use it as it is given.",
         lambda x: x - x.mean(0) * (x.std(0) > 0),
@@ -117,6 +121,20 @@ OF_ARRAYS: Changes = {
     "extra_ones": (
         "It puts a column of ones in front of {0}. Use {0} as it is given.",
         lambda x: np.insert(x, 0, 1, axis=1),
+    ),
+}
+OF_PAIRS: Changes = {  # each gives the positions that are kept
+    "no_equals": (
+        "It skips the entries at which {0} are equal, but those count too.",
+        lambda pairs: [i for i, (a, b) in enumerate(pairs) if a != b],
+    ),
+    "distinct_pairs": (
+        "It counts a pair of {0} only once when it is repeated, as a set or a dict does.",
+        lambda pairs: sorted({pair: i for i, pair in enumerate(pairs)}.values()),
+    ),
+    "distinct_keys": (
+        "Of the pairs of {0} with the same first value it keeps only the last, as a dict does.",
+        lambda pairs: sorted({a: i for i, (a, _) in enumerate(pairs)}.values()),
     ),
 }
 OF_ROWS: Changes = {
@@ -141,6 +159,7 @@ OF_ROWS: Changes = {
         "It drops the repeats in {0}, as a set or a dict does.",
         lambda x: list(dict.fromkeys(x)),
     ),
+    "each_sorted": ("It sorts {0}, but the order matters.", lambda x: np.sort(x, axis=0)),
     "backwards": (
         "It acts as if {0} ran backwards. Do you start at the end, or let the last win a tie?",
         lambda x: x[::-1],

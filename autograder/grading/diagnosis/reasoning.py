@@ -1,15 +1,21 @@
 """Look for the cause of wrong answers, trying the most precise explanations first."""
 
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, combinations
+from itertools import chain, combinations, tee
 
 from autograder.grading.diagnosis import answers, arguments, conditions, shapes
 from autograder.grading.diagnosis.arrangements import flawed_arrangement, is_arrangement
-from autograder.grading.diagnosis.evidence import Evidence
+from autograder.grading.diagnosis.evidence import NOISE, Evidence
 from autograder.grading.diagnosis.examples import Finding
 from autograder.grading.diagnosis.factors import fitting_factors, scaled, size_factors
 from autograder.grading.diagnosis.guessing import FEWEST_WITNESSES, Guess, first_true
-from autograder.grading.diagnosis.habits import HABITS, fits_where_steady
+from autograder.grading.diagnosis.habits import (
+    HABITS,
+    fits_where_steady,
+    remembering,
+    stopping_early,
+)
 from autograder.grading.diagnosis.parts import wrong_part
 from autograder.grading.diagnosis.symptoms import symptom
 from autograder.grading.diagnosis.versions import Versions
@@ -47,24 +53,45 @@ def explain(evidence: Evidence, versions: Versions) -> Finding:
 def _cause(evidence: Evidence, listed: list[Guess], versions: Versions) -> Diagnosis | None:
     if is_arrangement(evidence):
         return flawed_arrangement(evidence, listed)
+    solve = versions.solver(evidence.exercise)
     if len(evidence.wrong) >= FEWEST_WITNESSES:
         if found := shapes.only_one_part(evidence) or shapes.right_answer_inside(evidence):
             return found
+        # An early stop is mostly rare or slight, and then rounding would seem to fit as well.
+        is_faint = len(evidence.wrong) < len(evidence.calls) / 5 or _is_slight(evidence)
+        if is_faint and (found := stopping_early(evidence, solve)):
+            return found
         if guess := _best_guess(evidence, listed, versions):
             return guess.diagnosis
-    if (found := shapes.wrong_shape(evidence)) or evidence.exercise.task.many_answers:
-        return found
+        if found := remembering(evidence):
+            return found
+    elif guess := first_true((s.made_in(solve) for s in arguments.plain_slips(evidence)), evidence):
+        return guess.diagnosis  # these aren't fitted to the failures, so the right calls test them
+    if evidence.exercise.task.many_answers:
+        return shapes.wrong_shape(evidence)
+    if found := shapes.wrong_shape(evidence):
+        return _one_part(evidence) or found
     versions.meter.refill()
-    solve = versions.solver(evidence.exercise)
     habits = (habit(evidence, solve) for habit in HABITS)
     return next(filter(None, habits), None) or _one_part(evidence) or _circumstances(evidence)
+
+
+def _is_slight(evidence: Evidence) -> bool:
+    return max(call.error for call in evidence.wrong) < SLIGHT
 
 
 def _best_guess(evidence: Evidence, listed: list[Guess], versions: Versions) -> Guess | None:
     if noisy := next((guess for guess in listed if fits_where_steady(guess, evidence)), None):
         return noisy
     versions.meter.refill()  # listed mistakes that never end may have used it up
-    return first_true(_guesses(evidence, listed, versions), evidence)
+    guesses, again = tee(_guesses(evidence, listed, versions))
+    if guess := first_true(guesses, evidence):
+        return guess
+    probe = evidence.probe
+    if probe.is_round:
+        return None
+    hopeful = (guess for guess in again if probe.gap(guess.answer(probe)) <= NOISE)
+    return next((guess for guess in hopeful if fits_where_steady(guess, evidence)), None)
 
 
 def _guesses(evidence: Evidence, listed: list[Guess], versions: Versions) -> Iterator[Guess]:
@@ -112,7 +139,8 @@ def _one_part(evidence: Evidence) -> Diagnosis | None:
         answers.changed_answers(part),
     )
     guess = first_true(guesses, part) if len(part.wrong) >= FEWEST_WITNESSES else None
-    how = " " + guess.message.replace("Your answer", "That", 1) if guess else ""
+    cause = guess or shapes.wrong_shape(part)
+    how = " " + re.sub("^(Your|The) answer", "That", cause.message) if cause else ""
     return Diagnosis(f"part:{words}", f"Your answer goes wrong only in {words}.{how}")
 
 
@@ -122,7 +150,7 @@ def _circumstances(evidence: Evidence) -> Diagnosis | None:
         return Diagnosis(f"where:{words}", f"Your answer is wrong only where {words}.")
     if words := conditions.condition_of_values(evidence):
         return Diagnosis(f"when:{words.partition(', so')[0]}", f"It goes wrong only when {words}.")
-    if max(call.error for call in evidence.wrong) < SLIGHT and len(evidence.wrong) > 10:
+    if _is_slight(evidence) and len(evidence.wrong) > 10:
         message = "Your answers are close, but all the wrong ones are slightly off."
         return Diagnosis("slightly_off", f"{message} Do you round, clip, or add a small number?")
     return None

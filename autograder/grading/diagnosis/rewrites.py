@@ -21,6 +21,15 @@ _STRAY_CALLS |= {
     f"__np__.clip({{}}, -{bound}, {bound})": "a value that is clipped to a narrow range"
     for bound in (1, 5, 10)
 }
+_WIDE_CLIPS = {
+    clip.replace("BOUND", str(bound)): "a value that is clipped when it is large"
+    for clip in ("__np__.clip({}, -BOUND, BOUND)", "{0} / max(1, __np__.linalg.norm({0}) / BOUND)")
+    for bound in (1, 5, 10, 50, 100, 1000, 10**6)
+}
+_DECAYS = {  # `_` counts the rounds
+    f"{{}} * {rate} ** _": "a factor that shrinks from round to round"
+    for rate in (0.5, 0.9, 0.95, 0.99, 0.999)
+}
 _ROUNDINGS = {
     f"__np__.round({{}}, {places})": "a value that is rounded on the way, or compared with a "
     "tolerance, so that small differences get lost"
@@ -72,6 +81,9 @@ def _rearranged(node: ast.AST, parameters: tuple[str, ...], starts: dict[str, st
     match node:
         case ast.BinOp(op=ast.Mult(), left=left, right=right):
             yield "an addition where a multiplication belongs", ast.BinOp(left, ast.Add(), right)
+        case ast.Subscript(value=array, slice=ast.Constant(value=int(index)), ctx=ast.Load()):
+            for wrong in (index - 1, index + 1):
+                yield "an index that is off by one", ast.Subscript(array, ast.Constant(wrong))
         case ast.Call(func=ast.Name(id=name) as function, args=[_]):
             yield f"`{name}` applied twice", ast.Call(function, [node], [])
         case ast.Name(id=name, ctx=ast.Load()) if name in starts:
@@ -96,7 +108,11 @@ def _wrappable(
         case ast.BinOp(op=ast.Div(), right=denominator):
             yield denominator, _GUARDS
         case ast.Call(func=ast.Name()):
-            yield node, _STRAY_CALLS | _ROUNDINGS
+            yield node, _WIDE_CLIPS | _STRAY_CALLS | _ROUNDINGS
+        case ast.For(target=ast.Name(id="_")):
+            for part in ast.walk(node):
+                if isinstance(part, ast.BinOp) and ast.unparse(part.left) in parameters:
+                    yield part.left, _DECAYS
         case (
             ast.Assign(value=ast.BinOp() as value)
             | ast.Compare(left=ast.Name() as value)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from autograder.course.checking import Mismatch, conform
+from autograder.grading.diagnosis.conditions import only_when
 from autograder.grading.diagnosis.evidence import Call, Evidence
 from autograder.grading.diagnosis.factors import sizes_in
 from autograder.grading.diagnosis.guessing import holds
@@ -56,6 +57,18 @@ _EXTRACTIONS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "extra_last": ("Your answer is right but for an extra entry at its end.", lambda a: a[:-1]),
     "as_text": ("Your answer is text. Return the number itself.", float),
 }
+_KEPT: dict[str, Callable[[Any, Any], Any]] = {
+    "It has the right values, but leaves out those that are 0": lambda _, e: e[e != 0],
+    "It keeps only the right values that are positive": lambda _, e: e[e > 0],
+    "It keeps only the right values that aren't negative": lambda _, e: e[e >= 0],
+    "It keeps only the right values that are negative": lambda _, e: e[e < 0],
+    "It keeps only the right values that aren't positive": lambda _, e: e[e <= 0],
+    "It drops the repeats, as a set or a dict does": lambda _, e: np.unique(e, axis=0),
+    "What is there is right, but the end is missing": lambda a, e: e[tuple(map(slice, a.shape))],
+    "What is there is right, but the start is missing": lambda a, e: e[len(e) - len(a) :],
+    "What is there is right, but some values are skipped": lambda a, e: a[_is_among(a, e)],
+}
+"""For an answer that is too short: from it and the right one, the values that it should hold."""
 
 
 def right_answer_inside(evidence: Evidence) -> Diagnosis | None:
@@ -104,7 +117,9 @@ def wrong_shape(evidence: Evidence) -> Diagnosis | None:
         return None
     if not all(holds(_is_one_array, call) for call in calls):
         return Diagnosis("wrong_type", misfit(calls[0], any_length=any_length))
-    return Diagnosis("wrong_shape", f"Your answer {_shape_words(calls, evidence)}")
+    return Diagnosis(
+        "wrong_shape", f"Your answer {_shape_words(calls, evidence)}{only_when(calls, evidence)}"
+    )
 
 
 def _is_one_array(call: Call) -> bool:
@@ -128,7 +143,26 @@ def _shape_words(calls: list[Call], evidence: Evidence) -> str:
     nouns = ["value"] if len(shapes[0][1]) == 1 else ["row", "column"]
     remarks = (_length_words(calls, axis, noun, evidence) for axis, noun in enumerate(nouns))
     words = " and ".join(filter(None, remarks)) or "the wrong shape"
-    return f"has {words}. Follow the shapes through your code, line by line."
+    return f"has {words}. {_value_words(calls)}."
+
+
+def _value_words(calls: list[Call]) -> str:
+    def keeps(kept: Callable[[Any, Any], Any], call: Call) -> bool:
+        got, want = np.asarray(call.actual, float), np.asarray(call.expected, float)
+        return np.allclose(np.sort(got, None), np.sort(kept(got, want), None)) and (
+            got.size == kept(got, want).size < want.size
+        )
+
+    for words, kept in _KEPT.items():
+        if all(holds(partial(keeps, kept), call) for call in calls):
+            return words
+    if all(_is_among(call.want, call.got).all() for call in calls):
+        return "The right values are among them, but others are added"
+    return "Follow the shapes through your code, line by line"
+
+
+def _is_among(values: Any, others: Any) -> Any:
+    return np.isclose(np.expand_dims(values, -1), np.ravel(others)).any(-1)
 
 
 def _length_words(calls: list[Call], axis: int, noun: str, evidence: Evidence) -> str:
@@ -138,7 +172,15 @@ def _length_words(calls: list[Call], axis: int, noun: str, evidence: Evidence) -
     excess = {length(call.actual) - length(call.expected) for call in calls}
     if excess in ({0}, {1}, {-1}):
         return {0: "", 1: f"one {noun} too many", -1: f"one {noun} too few"}[excess.pop()]
+    if all(length(call.actual) == 2 * length(call.expected) for call in calls):
+        return f"twice as many {noun}s as it should, as when a list is multiplied by 2 or added to"
+    lengths = {length(call.actual) for call in evidence.calls}
+    if len(lengths) == 1:
+        return f"{lengths.pop()} {noun}s every time, as if that size were fixed in your code"
     for name, size in sizes_in(evidence).items():
-        if all(length(call.actual) == size(call) for call in calls):
+        if all(length(call.actual) == size(call) for call in evidence.calls):
             return f"as many {noun}s as {name}, which isn't the size that is asked for"
-    return ""
+    amount = (
+        "too few" if max(excess) <= 0 else "too many" if min(excess) >= 0 else "the wrong number of"
+    )
+    return f"{amount} {noun}s"

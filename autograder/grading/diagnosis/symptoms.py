@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from functools import lru_cache
 
-from autograder.grading.diagnosis.conditions import condition_of
+import numpy as np
+
+from autograder.grading.diagnosis.conditions import only_when
 from autograder.grading.diagnosis.evidence import Call, Evidence
 from autograder.grading.diagnosis.examples import Finding, easiest
 from autograder.grading.explaining import explain_error
@@ -123,6 +125,21 @@ _CAUSES = {
     ),
     "zero_division": (r"ZeroDivisionError", "Something that you divide by is 0."),
     "recursion": (r"RecursionError", "A function calls itself without end, or too many times."),
+    "reshape": (r"cannot reshape", "The new shape must hold as many values as the old one."),
+    "uneven_split": (r"equal division", "`np.split` can only cut parts of equal size."),
+    "empty": (
+        r"zero-size array|empty (sequence|iterable)|is empty",
+        "An array or a list is empty.",
+    ),
+    "assertion": (
+        r"^AssertionError",
+        "Your own `assert` rejects an input that the task allows: its test is too strict.",
+    ),
+    "rejected": (
+        r"^(ValueError|Exception|RuntimeError)",
+        "The task allows this input. If that `raise` is your own, your validation is too strict: "
+        "it rejects what it should accept.",
+    ),
 }
 
 
@@ -132,9 +149,18 @@ def symptom(broken: list[Call], evidence: Evidence) -> Finding:
     [(kind, _)] = Counter(kinds.values()).most_common(1)
     calls = [call for call in broken if kinds[call] == kind]
     shown = easiest(calls)  # an exception's message has the sizes of its own call in it
-    words = condition_of(calls, evidence)
-    remark = f" This happens only when {words}." if words else ""
-    return Finding(Diagnosis(kind, _symptom(shown).message + remark), [shown])
+    message = _missing_default(shown, evidence) or _symptom(shown).message + only_when(
+        calls, evidence
+    )
+    return Finding(Diagnosis(kind, message), [shown])
+
+
+def _missing_default(call: Call, evidence: Evidence) -> str:
+    for name in evidence.exercise.parameters[len(call.args) :]:
+        if re.search(f"missing .* required .*'{name}'", getattr(call.actual, "message", "")):
+            advice = f"Give `{name}` the default value that it has in the task."
+            return f"{explain_error(call.actual)} {advice}"
+    return ""
 
 
 def _symptom(call: Call) -> Diagnosis:
@@ -144,11 +170,14 @@ def _symptom(call: Call) -> Diagnosis:
         advice = "Changing an argument" if call.seen.changed else "Printing"
         question = "Does every path through it end in a `return` of a value that has been set?"
         return Diagnosis("none", f"It returns None. {question} {advice} isn't returning.")
-    return Diagnosis(
-        "not_finite",
-        "Your answer holds nan or infinity. These come from an overflow, a division by 0, or the "
-        "logarithm or root of a number that has none.",
-    )
+    if np.isnan(call.got).any():
+        words = (
+            "nan, which comes from 0/0, ∞/∞, 0·∞, the mean of nothing, or the logarithm or root "
+            "of a negative number"
+        )
+    else:
+        words = "infinity, which comes from an overflow, a division by 0 or the logarithm of 0"
+    return Diagnosis("not_finite", f"Your answer holds {words}.")
 
 
 @lru_cache

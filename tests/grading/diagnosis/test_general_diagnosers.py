@@ -78,7 +78,12 @@ FAULTS = {
         ),
     ],
     "logistic_regression": [
-        ("sigmoid", "return 1 / (1 + np.exp(-np.clip(z, -7, 7)))", "where:`z` is far from 0"),
+        ("sigmoid", "return 1 / (1 + np.exp(-np.clip(z, -7, 7)))", "capped"),
+        (
+            "sigmoid",
+            "return np.where(abs(z) > 6, z > 0, 1 / (1 + np.exp(-z)))",
+            "where:`z` is far from 0",
+        ),
         (
             "predict_proba",
             "return sigmoid(sigmoid(X @ w))",
@@ -201,3 +206,82 @@ def test_junk_is_graded_without_a_fault(result_of, exercise, junk):
 )
 def test_a_stray_step_is_named(result_of, name, exercise, body, words):
     assert words in result_of(name, exercise, body).diagnosis.message
+
+
+EARLY = (
+    "for _ in range(steps):\n  g = ridge_gradient(X, y, w0, lam)\n"
+    "  if np.linalg.norm(g) < {}: break\n  w0 = w0 - alpha * g\nreturn w0"
+)
+SPLIT = (
+    "p = np.random.RandomState(seed).permutation(n)\n"
+    "a, b = int(n * val_fraction), int(n * test_fraction)\nreturn "
+)
+KEPT = "kept = globals().setdefault('kept', [])\n"
+TOLD = {
+    "linear_regression": [
+        ("predict", "return [v for v in X @ w if v]", "leaves out those that are 0"),
+        ("predict", "return 2 * list(X @ w)", "twice as many values"),
+        ("predict", "return np.sort(X @ w)[::-1]", "in another order"),
+        ("predict", "return np.clip(X @ w, -70, 70)", "outside -70 to 70"),
+        ("predict", "assert len(X) > len(w)\nreturn X @ w", "Your own `assert` rejects"),
+        ("predict", "return (X.T if len(X) == len(w) else X) @ w", "when `X` is square"),
+        ("loss_gradient", "return (X.T @ (X @ w - y))[:2] * 2 / len(y)", "the end is missing"),
+        ("train_loss", f"return {LOSS} + w @ w / 100", "0.01 times the sum of the squares of `w`"),
+        ("train_loss", f"{KEPT}kept.append({LOSS})\nreturn sum(kept)", "from earlier calls"),
+        ("fit_univariate", "return np.polyfit(y, x, 1)[::-1]", "gives `x` the role of `y`"),
+        (
+            "fit_univariate",
+            "b = np.corrcoef(x, y)[0, 1] * y.std() / x.std()\nreturn y.mean() - b * x.mean(), b",
+            "only when all the values in `y` are the same",
+        ),
+        ("gradient_descent", descent("w - alpha * 0.9**t * gradient(w)"), "shrinks from round"),
+        ("gradient_descent", descent(rounds="steps or 9"), "only when `steps` is 0"),
+    ],
+    "regularization": [
+        ("fit_ridge_gd", EARLY.format(1e-4), "for a smaller `steps`"),
+        ("fit_ridge_gd", EARLY.format(0.1), "for a smaller `steps`"),
+        (
+            "fit_ridge_gd",
+            descent("w - alpha * ridge_gradient(X, y, w, lam).clip(-100, 100)"),
+            "clipped when it is large",
+        ),
+        (
+            "fit_ridge",
+            "if not lam: raise ValueError\n"
+            "return np.linalg.solve(X.T @ X + lam * np.eye(X.shape[1]), X.T @ y)",
+            "rejects what it should accept. This happens only when `lam` is 0.",
+        ),
+        ("soft_threshold", "return z * np.maximum(1 - t / np.abs(z), 0)", "`t` are both 0"),
+    ],
+    "model_selection": [
+        ("empirical_loss", "return sum(loss(y, y_hat)[y != y_hat]) / len(y)", "are equal"),
+        (
+            "generalization_loss",
+            "return sum(q * loss(*pair) for pair, q in dict(zip(zip(y, y_hat), p)).items())",
+            "only once when it is repeated",
+        ),
+        ("split_indices", SPLIT + "p[: -a - b], p[-a - b : -b], p[-b:]", "a slice from −0"),
+        ("split_indices", SPLIT + "p[b:], p[b : a + b], p[:b]", "Parts 1 and 2 share values"),
+        ("split_indices", SPLIT + "np.split(p, [n // 2, n * 4 // 5])", "the same share"),
+        (
+            "cross_validate",
+            "return sum(error(fit(X[t], y[t]), X[v], y[v]) for t, v in folds) / 5",
+            "the length of `folds` and divided by 5",
+        ),
+    ],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "exercise", "body", "words"),
+    [(name, *fault) for name, faults in TOLD.items() for fault in faults],
+    ids=[words for faults in TOLD.values() for *_, words in faults],
+)
+def test_it_is_told_how_and_when_an_answer_is_wrong(result_of, name, exercise, body, words):
+    assert words in result_of(name, exercise, body).diagnosis.message
+
+
+def test_a_missing_default_is_named(grade):
+    module = "def squared_loss(y, y_hat, c): return c * (y - y_hat) ** 2"
+    [result] = grade(module, "model_selection", only=["squared_loss"]).exercises
+    assert "Give `c` the default value" in result.diagnosis.message
