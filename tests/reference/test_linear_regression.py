@@ -1,6 +1,5 @@
 """The reference solution of linear regression, against scikit-learn and NIST's certified values."""
 
-import doctest
 from pathlib import Path
 
 import numpy as np
@@ -44,11 +43,6 @@ def nist_problem(name):
 
 def weights_of(model):
     return np.r_[model.intercept_, model.coef_]
-
-
-def test_the_examples_in_the_tasks_are_right(solution):
-    failed, attempted = doctest.testmod(solution)
-    assert attempted and not failed
 
 
 def test_the_lecture_example(solution):

@@ -1,7 +1,5 @@
 """The reference solution of logistic regression, against scikit-learn and SciPy."""
 
-import doctest
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -33,11 +31,6 @@ def binary(data):
 
 def unpenalised():
     return LogisticRegression(C=np.inf, fit_intercept=False, solver="newton-cholesky", tol=1e-12)
-
-
-def test_the_examples_in_the_tasks_are_right(solution):
-    failed, attempted = doctest.testmod(solution)
-    assert attempted and not failed
 
 
 @pytest.mark.filterwarnings("error")

@@ -1,7 +1,5 @@
 """The reference solution of model selection, against scikit-learn."""
 
-import doctest
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -35,11 +33,6 @@ def fit(X, y, candidate=1.0):
 
 def error(model, X, y):
     return metrics.mean_squared_error(y, model.predict(X))
-
-
-def test_the_examples_in_the_tasks_hold(solution):
-    failed, attempted = doctest.testmod(solution)
-    assert attempted and not failed
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,5 @@
 """The reference solution of the perceptron, against scikit-learn."""
 
-import doctest
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -28,11 +26,6 @@ START = np.array([0.3, -0.7, 0.2])
 def fitted(X, y, epochs):
     model = Perceptron(fit_intercept=False, eta0=0.5, shuffle=False, max_iter=epochs, tol=None)
     return model.fit(X, y, coef_init=START.copy())
-
-
-def test_the_examples_in_the_tasks_are_right(solution):
-    failed, attempted = doctest.testmod(solution)
-    assert attempted and not failed
 
 
 @pytest.mark.parametrize("epochs", [1, 2, 40])

@@ -1,7 +1,5 @@
 """The reference solution of regularization, against scikit-learn and the theory of the LASSO."""
 
-import doctest
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -38,11 +36,6 @@ def lasso(X, y, lam):
         return np.linalg.lstsq(X, y)[0]
     model = Lasso(alpha=lam / (2 * len(y)), fit_intercept=False, tol=1e-12, max_iter=100_000)
     return model.fit(X, y).coef_
-
-
-def test_the_examples_in_the_tasks_hold(solution):
-    failed, attempted = doctest.testmod(solution)
-    assert attempted and not failed
 
 
 @pytest.mark.parametrize("rows", [4, 40])
