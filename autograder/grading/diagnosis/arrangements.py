@@ -45,7 +45,7 @@ def flawed_arrangement(evidence: Evidence, listed: list[Guess]) -> Diagnosis | N
     for guess in listed if flaws else ():
         # Where parts overlap, chance decides by how much.
         like_sizes = partial(_has_like_sizes, guess, 0.2 * any(_SHARED in each for each in flaws))
-        is_alike = all(holds(like_sizes, call) for call in evidence.calls)
+        is_alike = all(holds(like_sizes, call) for call in reversed(evidence.calls))
         if is_alike and _gravest(_flaws(guess.answer, evidence)) == _gravest(flaws):
             return guess.diagnosis
     words = " ".join(flaws)

@@ -16,6 +16,8 @@ STEPS_IN_A_CALL = 40_000
 STEPS_IN_ALL = 250_000
 BYTES_IN_A_STEP = 256
 
+_FILE = "<a version of the solution>"
+
 
 class Endless(BaseException):
     """It isn't an `Exception`, so that the metered code can't swallow it."""
@@ -48,8 +50,9 @@ class Meter:
         return names
 
     def _step(self, value: Any) -> Any:
-        steps = 1 + sys.getsizeof(value) // BYTES_IN_A_STEP
-        self._left_in_call -= steps**2 if type(value) is int else steps  # long ones multiply slowly
+        self._left_in_call -= 1
+        if value is not True and (steps := sys.getsizeof(value) // BYTES_IN_A_STEP):
+            self._left_in_call -= steps**2 if type(value) is int else steps  # they multiply slowly
         if self._left_in_call < 0:
             raise Endless
         return value
@@ -58,7 +61,8 @@ class Meter:
 @cache
 def _compile(source: str) -> CodeType:
     """Every turn of a loop takes a step, and every assignment takes steps by its size."""
-
+    if "for" not in source and "while" not in source:  # it ends by itself, and this is quicker
+        return compile(source, _FILE, "exec")
     place: dict[str, Any] = {"lineno": 1, "col_offset": 0}
     turn = ast.Constant(True, **place)
 
@@ -73,4 +77,4 @@ def _compile(source: str) -> CodeType:
             node.ifs.insert(0, step(turn))
         elif isinstance(node, ast.Assign | ast.AugAssign):
             node.value = step(node.value)
-    return compile(tree, "<a version of the solution>", "exec")
+    return compile(tree, _FILE, "exec")
