@@ -192,9 +192,9 @@ def test_every_step_is_taken(student):
         """w ↦ −w"""
         return -np.ravel(w)
 
-    crept = student.gradient_descent(gentle, np.zeros(2), 0.5, 12)
+    crept = student.gradient_descent(gentle, np.zeros(2), 0.5, 110)
     grown = student.gradient_descent(away, np.array([1.0, -2.0]), 2.0, 12)
-    assert_close(crept, [-6e-10, 12e-10], atol=0)
+    assert_close(crept, [-55e-10, 110e-10], atol=0)
     assert_close(grown, [3**12, -2 * 3**12])
 
 

@@ -9,6 +9,9 @@ from hypothesis import strategies as st
 from autograder import assert_close, check
 from autograder.strategies import generators, numbers, sizes, small, whole_numbers
 
+# `y` may hold labels, which are integers, while the errors are not.
+LABELLED = np.array([[1.0, 0.5], [1.0, 1.25], [1.0, 0.25]]), np.array([0, 1, 0])
+
 
 @st.composite
 def scales(draw):
@@ -325,6 +328,7 @@ def test_folds(student, counts):
 @settings(max_examples=20)
 @given(data=validations())
 @example(data=(*numbered([1, 2, 4]), [(np.array([2, 0]), np.array([1]))]))
+@example(data=(*LABELLED, [(np.array([2, 0]), np.array([1])), (np.array([0, 1]), np.array([2]))]))
 def test_mean_over_folds(student, solution, data):
     """The result is the plain mean of the folds' validation errors."""
     mean = student.cross_validate(fit_offset, misfit, *data)
@@ -346,6 +350,7 @@ def test_validation_rows_stay_unseen(student, solution, counts):
 @check("select_hyperparameter", weight=3)
 @settings(max_examples=20)
 @given(data=selections())
+@example(data=([0.25, 0.0], *LABELLED, [(np.array([2, 0]), np.array([1]))]))
 def test_lowest_error_wins(student, solution, data):
     """The candidate with the lowest cross-validated error wins."""
     candidates, *rest = data
@@ -426,6 +431,7 @@ def test_all_folds_count_alike(student):
 @check("learning_curve", weight=3)
 @settings(max_examples=20)
 @given(data=curves())
+@example(data=(*LABELLED, *LABELLED, [1, 2, 3]))
 def test_error_at_every_size(student, solution, data):
     """Each size gives the error, on the whole test set, of a model fitted on the first rows."""
     errors = student.learning_curve(fit_offset, misfit, *data)

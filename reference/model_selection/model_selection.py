@@ -1,7 +1,7 @@
 """Model selection: measure how good a model is, and choose between models without fooling yourself.
 
-`y` holds the true values and `y_hat` the predictions. Both have shape (N,), with N ≥ 1. `X` has
-shape (N, d), one row for each example. Indices count from 0.
+`y` holds the true values or labels, and `y_hat` the predictions. Both have shape (N,), with N ≥ 1.
+`X` has shape (N, d), one row for each example. Indices count from 0.
 
 Some exercises are handed functions, and must work whatever those compute:
 

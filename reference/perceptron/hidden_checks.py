@@ -144,6 +144,7 @@ def test_inseparable_data(student, solution):
     runs = [
         (*XOR, np.zeros(3), 1.0, 5),
         (*XOR, np.array([1.0, -2.0, 0.5]), 0.5, 25),
+        (*XOR, np.array([1.0, -2.0, 0.5]), 2.0**-40, 3),  # updates that hardly move w count too
         (*many, np.zeros(2), 0.5, 2),
         (*twins, np.zeros(2), 1.0, 1010),
     ]
