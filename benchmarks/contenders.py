@@ -1,6 +1,5 @@
 """Each contender returns its wall-clock seconds for each submission, with every core in use."""
 
-import copy
 import os
 import select
 import subprocess
@@ -17,9 +16,10 @@ from typing import Any
 import psutil
 
 from autograder.course.assignment import Assignment, Check
+from autograder.course.checking import is_close
 from autograder.course.reading import HIDDEN_CHECKS, PUBLIC_CHECKS, read_assignment
 from autograder.grading.cases import Cases
-from autograder.grading.script import fresh, perform, write_script
+from autograder.grading.script import Scene, fresh, perform, write_script
 from autograder.grading.workers import core_count, workers
 
 BIN = Path(sys.executable).parent
@@ -114,30 +114,47 @@ def floor(assignment: Assignment, cases: Cases, submissions: Sequence[Path]) -> 
 
 
 def _call_everything(folder: Path, cases: Cases, submissions: Sequence[Path]) -> float:
-    assignment, calls, seconds = read_assignment(folder), [], 0.0
+    assignment, seconds = read_assignment(folder), 0.0
+    with warnings.catch_warnings(action="ignore"), redirect_stdout(None):
+        scripts = [write_script(assignment, each, cases[each.name]) for each in assignment.checks]
+        scenes = [
+            (scene, _calls(assignment, s.check, scene)) for s in scripts for scene in s.scenes
+        ]
+        for path in submissions:
+            names: dict[str, Any] = {}
+            exec(path.read_text(encoding="utf-8"), names)
+            seconds += sum(_time_scene(names, scene, calls) for scene, calls in scenes)
+    return seconds
+
+
+def _calls(assignment: Assignment, check: Check, scene: Scene) -> list[tuple[Any, ...]]:
+    calls = []
 
     def solution(name: str, *args: Any) -> Any:
         return getattr(assignment.solution, name)(*fresh(args))
 
     def student(name: str, *args: Any) -> Any:
-        calls.append((name, copy.deepcopy(args)))
+        calls.append(fresh(args))
         return solution(name, *args)
 
-    with warnings.catch_warnings(action="ignore"), redirect_stdout(None):
-        for check in assignment.checks:
-            for scene in write_script(assignment, check, cases[check.name]).scenes:
-                perform(check, scene.case, student, solution)
-        for path in submissions:
-            names: dict[str, Any] = {}
-            exec(path.read_text(encoding="utf-8"), names)
-            ready = [(names[name], fresh(args)) for name, args in calls]
-            start = time.perf_counter()
-            for function, args in ready:
-                try:  # noqa: SIM105 (`suppress` would add to the time)
-                    function(*args)
-                except Exception:
-                    pass
-            seconds += time.perf_counter() - start
+    perform(check, scene.case, student, solution)
+    return calls
+
+
+def _time_scene(names: dict[str, Any], scene: Scene, calls: list[tuple[Any, ...]]) -> float:
+    """As in the check, a wrong answer ends the case. The next call might never end."""
+    seconds = 0.0
+    for made, (step, args) in enumerate(
+        zip(scene.student_steps, map(fresh, calls), strict=True), 1
+    ):
+        function, start = names[step.function], time.perf_counter()
+        try:
+            answer = function(*args)
+        except Exception:
+            answer = None
+        seconds += time.perf_counter() - start
+        if len(scene.slots) <= made < len(calls) and not is_close(answer, step.answer):
+            break
     return seconds
 
 

@@ -23,7 +23,9 @@ def mixed(names: list[str], styles: list[str], made: Sequence[Mistake], random: 
             for style, code in versions.items()
             if all(chosen.get(called, style) == style for called in _names_in(code))
         ]
-        chosen[name] = styles[0] if name in as_solved or not fitting else random.choice(fitting)
+        if not (fitting or name in as_solved):
+            return mixed(names, styles, made, random)
+        chosen[name] = styles[0] if name in as_solved else random.choice(fitting)
         statements += ast.parse(wrong.get(name) or versions[chosen[name]]).body
     pieces = {ast.unparse(s): isinstance(s, ast.Import | ast.ImportFrom) for s in statements}
     imports = "\n".join(filter(pieces.get, pieces))
