@@ -47,6 +47,8 @@ Packed = None | bool | int | float | str | Array | Items | Handle | Other
 _DTYPES: dict[str, Literal["d", "i8", "?"]] = {"f": "d", "i": "i8", "u": "i8", "b": "?"}
 _CONTAINERS: dict[str, Callable[[list[Any]], Any]] = {"list": list, "tuple": tuple, "dict": dict}
 _FLOAT = np.dtype(float)
+_FLOATS, _INTEGERS = {float, np.float64}, {int, np.int64}
+_NUMPY_VALUES = (np.ndarray, np.number, np.bool_)
 _ITEM_SIZE = 8
 
 
@@ -116,7 +118,9 @@ class Codec:
         if type(packed) is Items:
             if depth > limits.VALUE_DEPTH:
                 raise ValueError("nested too deeply")
-            items = [self.unpack(item, depth + 1) for item in packed.items]
+            items = packed.items
+            if not set(map(type, items)) <= {int, float}:
+                items = [self.unpack(item, depth + 1) for item in items]
             return _CONTAINERS[packed.container](items)
         if type(packed) is Handle:
             mine = not packed.belongs_to_sender
@@ -127,8 +131,10 @@ class Codec:
         kind = type(value)
         if kind is float or kind is bool or value is None:
             return value  # type: ignore[no-any-return]
-        if kind is np.ndarray or isinstance(value, np.ndarray | np.number | np.bool_):
-            return self._pack_array(value if kind is np.ndarray else np.asarray(value), depth)
+        if kind is list or kind is tuple:
+            return Items("list" if kind is list else "tuple", self._pack_items(value, depth))
+        if isinstance(value, _NUMPY_VALUES):
+            return self._pack_array(np.asarray(value), depth)
         if isinstance(value, int) and -(2**63) <= value < 2**63:
             return int(value)
         if isinstance(value, numbers.Real | Decimal):
@@ -154,6 +160,16 @@ class Codec:
         if dtype is None:
             return self._pack(array.tolist(), depth)
         return Array(dtype, array.shape, np.asarray(array, dtype).tobytes())
+
+    def _pack_items(self, items: list[Any] | tuple[Any, ...], depth: int) -> list[Packed]:
+        """Plain loops answer with long lists of numbers, which need no look one by one."""
+        kinds = set(map(type, items))
+        if kinds <= _FLOATS or (
+            kinds <= _INTEGERS and -(2**63) <= min(items) <= max(items) < 2**63
+        ):
+            self._spend(_ITEM_SIZE * len(items))
+            return list(map(float if kinds <= _FLOATS else int, items))
+        return self._pack_all(items, depth)
 
     def _pack_all(self, items: Iterable[Any], depth: int) -> list[Packed]:
         if depth >= limits.VALUE_DEPTH:
@@ -190,4 +206,6 @@ def has_changed(value: Any, packed: Packed) -> bool:
 def _is_replaced(item: Any, packed: Packed) -> bool:
     if type(packed) is Items:
         return type(item).__name__ != packed.container or has_changed(item, packed)
+    if type(packed) is Array:
+        return not isinstance(item, _NUMPY_VALUES) or has_changed(item, packed)
     return type(packed) not in (Handle, Other) and repr(Codec().pack(item)) != repr(packed)
