@@ -20,7 +20,7 @@ from autograder.sandbox.interpreter import prepare_interpreter
 _NO_ISOLATION = """\
 Submissions can't be isolated on this machine: {reason}.
 Grading needs Linux 5.13 or later with libseccomp, or root on an older Linux. On macOS or Windows,
-use the project's Dockerfile or WSL 2, as docs/isolation.md shows.
+use the project's Dockerfile or WSL 2, as its docs/isolation.md shows.
 Only for code that you trust, add --no-sandbox."""
 
 _ONE_THREAD = {f"{blas}_NUM_THREADS": "1" for blas in ("OPENBLAS", "OMP", "MKL", "BLIS")}
