@@ -18,7 +18,7 @@ def find_student(book: Gradebook, who: str) -> str:
     """An appeal comes with a name or an address, and not with an LMS's number."""
     if book.details(who):
         return who
-    everyone = list(filter(None, map(book.details, book.students())))
+    everyone = book.everyone()
     matching = match([Person(who, who, {"student": who})], everyone)
     if matching.pairs:
         return matching.pairs[0].student

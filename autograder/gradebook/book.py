@@ -27,7 +27,6 @@ class About(Struct, frozen=True):
 
     name: str
     outline: Outline
-    stub: str
     edition: str
     system: str
     """Where the submissions were downloaded from."""
@@ -118,6 +117,11 @@ class Gradebook:
         """A submission without its files."""
         rows = self.rows("SELECT details FROM students WHERE student = ?", student)
         return _decode_details(rows[0][0]) if rows else None
+
+    def everyone(self) -> list[Submission]:
+        """Every submission, without its files."""
+        rows = self.rows("SELECT details FROM students ORDER BY student")
+        return [_decode_details(details) for [details] in rows]
 
     def submission(self, student: str) -> Submission:
         [(details, work)] = self.rows(

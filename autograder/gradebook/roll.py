@@ -15,7 +15,7 @@ from autograder.intake.submission import NOTHING_HANDED_IN, Submission
 
 def split_class(book: Gradebook) -> tuple[list[Submission], list[Submission]]:
     """Those who handed something in, and those who didn't, without their files."""
-    everyone = list(filter(None, map(book.details, book.students())))
+    everyone = book.everyone()
     absent = [each for each in everyone if each.problem == NOTHING_HANDED_IN]
     return [each for each in everyone if each.problem != NOTHING_HANDED_IN], absent
 

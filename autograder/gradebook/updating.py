@@ -13,7 +13,6 @@ from msgspec.structs import replace
 from autograder.course.assignment import Assignment
 from autograder.course.finding import OUTLINE_FILE
 from autograder.course.reading import HIDDEN_CHECKS, PUBLIC_CHECKS
-from autograder.course.versions import stub_module
 from autograder.gradebook.book import About, Gradebook
 from autograder.gradebook.database import transaction
 from autograder.grading.cases import Cases
@@ -41,7 +40,7 @@ def start_edition(book: Gradebook, assignment: Assignment, cases: Cases, system:
     code = {name: data for name, data in assignment.files.items() if name != OUTLINE_FILE}
     questions = [(question.name, question.text) for question in outline.questions]
     edition = digest(engine, code, outline.seed, outline.tasks, outline.libraries, questions)
-    about = About(assignment.name, outline, stub_module(assignment), edition, system)
+    about = About(assignment.name, outline, edition, system)
     with transaction(book.database):
         files = _keep(book, digest(assignment.files), assignment.files)
         drawn = _keep(book, cases_digest(assignment), cases)

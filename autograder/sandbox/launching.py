@@ -129,9 +129,9 @@ def open_launcher(libraries: Sequence[str], *, isolated: bool) -> Launcher:
     return SpawningLauncher(libraries)
 
 
-def require_isolation(libraries: Sequence[str] = ()) -> None:
+def require_isolation() -> None:
     """Refuse, with the reason, unless this machine can isolate a submission."""
-    launcher = open_launcher(libraries, isolated=True)
+    launcher = open_launcher((), isolated=True)
     try:
         launcher.start()[1].close()
     finally:
