@@ -1,6 +1,6 @@
 """Auto-grading for machine-learning courses. These are the names that a course author imports."""
 
-from autograder.course.checking import assert_close, check
-from autograder.course.declaring import Plot, Series, mistake, picture
+from autograder.course.declarations import Plot, Series, mistake, picture
+from autograder.values import assert_close, check
 
 __all__ = ["Plot", "Series", "assert_close", "check", "mistake", "picture"]

@@ -9,10 +9,10 @@ import cyclopts
 
 import autograder
 from autograder.course.assignment import Assignment
-from autograder.course.finding import assignments_in, bundled_course
-from autograder.course.reading import read_assignment
+from autograder.course.locations import assignments_in, bundled_course
+from autograder.course.reader import read_assignment
 from autograder.grading.cases import record_cases
-from autograder.grading.workers import core_count
+from autograder.runs.workers import core_count
 from benchmarks import contenders
 from benchmarks.classes import write_class
 from benchmarks.contenders import BIN, timed

@@ -4,11 +4,11 @@ import random
 from pathlib import Path
 
 from autograder.course.assignment import Assignment, Mistake
-from autograder.course.versions import with_mistake
+from autograder.course.variants import with_mistake
 from autograder.demo.styles import mixed
 from autograder.grading.cases import Cases
-from autograder.grading.grader import Grader
 from autograder.intake.submission import Submission
+from autograder.runs.grader import Grader
 
 
 def write_class(assignment: Assignment, cases: Cases, folder: Path, count: int) -> list[Path]:

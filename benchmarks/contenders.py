@@ -16,11 +16,11 @@ from typing import Any
 import psutil
 
 from autograder.course.assignment import Assignment, Check
-from autograder.course.checking import is_close
-from autograder.course.reading import HIDDEN_CHECKS, PUBLIC_CHECKS, read_assignment
+from autograder.course.reader import HIDDEN_CHECKS, PUBLIC_CHECKS, read_assignment
 from autograder.grading.cases import Cases
-from autograder.grading.script import Scene, fresh, perform, write_script
-from autograder.grading.workers import core_count, workers
+from autograder.grading.rehearsal import Scene, fresh, perform, rehearse
+from autograder.runs.workers import core_count, workers
+from autograder.values import is_close
 
 BIN = Path(sys.executable).parent
 ENVIRONMENT = os.environ | {
@@ -116,7 +116,7 @@ def floor(assignment: Assignment, cases: Cases, submissions: Sequence[Path]) -> 
 def _call_everything(folder: Path, cases: Cases, submissions: Sequence[Path]) -> float:
     assignment, seconds = read_assignment(folder), 0.0
     with warnings.catch_warnings(action="ignore"), redirect_stdout(None):
-        scripts = [write_script(assignment, each, cases[each.name]) for each in assignment.checks]
+        scripts = [rehearse(assignment, each, cases[each.name]) for each in assignment.checks]
         scenes = [
             (scene, _calls(assignment, s.check, scene)) for s in scripts for scene in s.scenes
         ]

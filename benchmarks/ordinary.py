@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from hypothesis import HealthCheck, settings
 
-from autograder.course.reading import run_module
+from autograder.course.reader import run_module
 
 settings.register_profile(
     "ordinary", deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from autograder.course.finding import bundled_course
-from autograder.course.reading import read_assignment
-from autograder.course.starting import start_assignment
+from autograder.course.locations import bundled_course
+from autograder.course.reader import read_assignment
+from autograder.course.scaffold import start_assignment
 from autograder.grading.cases import record_cases
-from autograder.grading.grader import Grader
 from autograder.intake.submission import Submission
+from autograder.runs.grader import Grader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

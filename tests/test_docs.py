@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 
 from autograder.cli import COMMANDS, app
 from autograder.course.outline import read_outline
-from autograder.course.starting import start_assignment
+from autograder.course.scaffold import start_assignment
 from autograder.gradebook import Gradebook
 from autograder.gradebook.database import FORMAT_VERSION
 from autograder.grading.result import ExerciseResult, Result
@@ -68,7 +68,7 @@ def small_course(tmp_path_factory):
 @pytest.fixture
 def shell(small_course, tmp_path, monkeypatch):
     """Runs a line, unless it needs another machine, an installer, or is tested with the handout."""
-    for module in ("finding", "starting"):
+    for module in ("locations", "scaffold"):
         bundled = f"autograder.course.{module}.bundled_course"
         monkeypatch.setattr(bundled, lambda: small_course / "reference")
     monkeypatch.setattr("secrets.randbits", lambda bits: 1)

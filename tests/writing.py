@@ -3,7 +3,7 @@
 import json
 from textwrap import dedent
 
-from autograder.course.versions import with_body, with_functions
+from autograder.course.variants import with_body, with_functions
 
 
 def rewritten(assignment, **bodies):

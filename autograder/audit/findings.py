@@ -4,15 +4,15 @@ import difflib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from autograder.audit.rehearsing import hidden_faults
-from autograder.audit.running import Outcome, run_trials
+from autograder.audit.faults import hidden_faults
+from autograder.audit.outcomes import Outcome, run_trials
 from autograder.audit.trials import Kind, Trial
 from autograder.course.assignment import Assignment
-from autograder.course.finding import OUTLINE_FILE
-from autograder.course.mutants import Mutant
+from autograder.course.locations import OUTLINE_FILE
 from autograder.course.toml_lines import slip
-from autograder.grading.pool import record_in_parallel
+from autograder.diagnosis.mutants import Mutant
 from autograder.grading.result import ExerciseResult
+from autograder.runs.pool import record_in_parallel
 
 
 @dataclass(frozen=True)

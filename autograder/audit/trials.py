@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from autograder.course.assignment import Assignment, Exercise
-from autograder.course.mutants import Mutant, mutants_of
-from autograder.course.versions import (
+from autograder.course.variants import (
     stub_module,
     with_body,
     with_functions,
     with_mistake,
 )
+from autograder.diagnosis.mutants import Mutant, mutants_of
 
 Kind = Literal["solution", "alternative", "junk", "mistake", "mutant"]
 

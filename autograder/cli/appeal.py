@@ -23,8 +23,8 @@ def appeal(
     """
     from autograder.cli.summary import console
     from autograder.gradebook import Gradebook
-    from autograder.gradebook.appeal import account_of, find_student, reproduce
-    from autograder.intake.naming import printable
+    from autograder.intake.names import printable
+    from autograder.runs.appeal import account_of, find_student, reproduce
 
     with Gradebook(folder) as book:
         standing = book.standing(find_student(book, student))

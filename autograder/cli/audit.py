@@ -27,9 +27,9 @@ def audit(
     from rich.console import Console
 
     from autograder.audit.findings import Finding, audit_assignment
-    from autograder.audit.showing import show_audit, show_finding
-    from autograder.course.finding import find_assignments
-    from autograder.course.reading import read_assignment
+    from autograder.audit.terminal import show_audit, show_finding
+    from autograder.course.locations import find_assignments
+    from autograder.course.reader import read_assignment
     from autograder.errors import Refusal
 
     console, unfit = Console(highlight=False), []

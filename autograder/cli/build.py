@@ -15,9 +15,9 @@ def build(assignment: str | None = None, /, *, out: Path = Path("dist")) -> None
     out
         Where NAME-handout.zip and NAME-autograder.zip go.
     """
-    from autograder.course.finding import find_assignments
-    from autograder.course.reading import read_assignment
-    from autograder.publish.building import build_assignment
+    from autograder.course.locations import find_assignments
+    from autograder.course.reader import read_assignment
+    from autograder.publish.build import build_assignment
 
     for folder in find_assignments(assignment):
         for path, audience in build_assignment(read_assignment(folder), out).items():

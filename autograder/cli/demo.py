@@ -13,14 +13,14 @@ def demo(*, out: Path = Path("autograder-demo")) -> None:
         The folder for the submissions, the grades and the pages.
     """
     from autograder.cli.summary import console, print_summary, track, typed
-    from autograder.course.finding import bundled_course
-    from autograder.course.reading import read_assignment
+    from autograder.course.locations import bundled_course
+    from autograder.course.reader import read_assignment
     from autograder.demo import prepare_folder
     from autograder.gradebook import Gradebook
-    from autograder.gradebook.run import run_grading
-    from autograder.grading.pool import grade_class
-    from autograder.reports.writing import write_reports
-    from autograder.sandbox.launching import can_isolate
+    from autograder.reports.files import write_reports
+    from autograder.runs.pipeline import run_grading
+    from autograder.runs.pool import grade_class
+    from autograder.sandbox.launcher import can_isolate
 
     assignment = read_assignment(bundled_course() / "linear_regression")
     submissions = prepare_folder(assignment, out)

@@ -28,10 +28,10 @@ def export(
         Replace grades that the sheet already holds.
     """
     from autograder.cli.summary import console
-    from autograder.exports.exporting import export_grades
-    from autograder.exports.telling import tell
+    from autograder.exports.export import export_grades
+    from autograder.exports.summary import tell
     from autograder.gradebook import Gradebook
-    from autograder.intake.naming import printable
+    from autograder.intake.names import printable
 
     with Gradebook(folder) as book:
         done = export_grades(book, sheet, column, overwrite=overwrite)

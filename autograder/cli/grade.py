@@ -40,17 +40,17 @@ def grade(
         Run the submissions unconfined. Only for code that you trust.
     """
     from autograder.cli.summary import print_summary, track, typed
-    from autograder.course.finding import find_assignment
-    from autograder.course.reading import read_assignment
+    from autograder.course.locations import find_assignment
+    from autograder.course.reader import read_assignment
     from autograder.errors import Refusal
-    from autograder.gradebook.run import run_grading
-    from autograder.grading.pool import grade_class
+    from autograder.runs.pipeline import run_grading
+    from autograder.runs.pool import grade_class
 
     if cluster and no_sandbox:
         raise Refusal("A cluster always isolates submissions. Leave out --no-sandbox.")
     grade_all = partial(grade_class, isolated=not no_sandbox, jobs=jobs)
     if cluster:
-        from autograder.grading.cluster import grade_on_cluster
+        from autograder.runs.cluster import grade_on_cluster
 
         grade_all = partial(grade_on_cluster, address=cluster)
     chosen = read_assignment(find_assignment(assignment))

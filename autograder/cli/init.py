@@ -11,7 +11,7 @@ def init(folder: Path, /) -> None:
     folder
         Where the course goes. No file in it is overwritten.
     """
-    from autograder.course.starting import start_course
+    from autograder.course.scaffold import start_course
 
     names = start_course(folder)
     print(f"Started a course in {folder}, with {', '.join(names)}.")

@@ -8,7 +8,7 @@ def new(name: str, /) -> None:
     name
         The name of its folder in reference/, and of the module that students write.
     """
-    from autograder.course.starting import start_assignment
+    from autograder.course.scaffold import start_assignment
 
     folder = start_assignment(name)
     print(f"Wrote {folder}.")

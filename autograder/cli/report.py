@@ -16,7 +16,7 @@ def report(folder: Path, /) -> None:
     from autograder.cli.summary import typed
     from autograder.gradebook import Gradebook
     from autograder.reports.blocks import counted
-    from autograder.reports.writing import write_reports
+    from autograder.reports.files import write_reports
 
     with Gradebook(folder) as book:
         written = write_reports(book)

@@ -10,10 +10,10 @@ from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
 from autograder.course.assignment import Assignment
-from autograder.gradebook.run import Run
 from autograder.grading.result import Result
-from autograder.intake.naming import printable
+from autograder.intake.names import printable
 from autograder.reports.blocks import counted
+from autograder.runs.pipeline import Run
 
 MOST_LISTED = 20
 _BAR = 20

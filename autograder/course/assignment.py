@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from autograder.course.declaring import Plot
+from autograder.course.declarations import Plot
 from autograder.course.outline import Outline, Task
 
 FORM_SHARE = 0.05

@@ -5,7 +5,7 @@ from types import ModuleType
 import pytest
 from hypothesis import settings
 
-from autograder.course.reading import run_module
+from autograder.course.reader import run_module
 
 settings.register_profile("reference", deadline=None)
 settings.load_profile("reference")

@@ -1,5 +1,5 @@
 """A generated class, made of an assignment's own solution, alternatives and mistakes."""
 
-from autograder.demo.generating import prepare_folder
+from autograder.demo.submissions import prepare_folder
 
 __all__ = ["prepare_folder"]

@@ -6,7 +6,7 @@ from functools import cache
 from random import Random
 
 from autograder.course.assignment import Mistake
-from autograder.course.versions import with_support
+from autograder.course.variants import with_support
 
 
 def mixed(names: list[str], styles: list[str], made: Sequence[Mistake], random: Random) -> str:

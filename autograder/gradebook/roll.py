@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.database import transaction
-from autograder.gradebook.updating import store_submissions, store_time
-from autograder.intake.matching import match
+from autograder.gradebook.updates import store_submissions, store_time
+from autograder.intake.matches import match
 from autograder.intake.roster import Person
 from autograder.intake.submission import NOTHING_HANDED_IN, Submission
 

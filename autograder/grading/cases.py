@@ -10,11 +10,11 @@ import numpy as np
 from msgspec import msgpack
 
 from autograder.course.assignment import Assignment, Check
-from autograder.course.checking import show
-from autograder.course.reading import locate_error
+from autograder.course.reader import locate_error
 from autograder.errors import Refusal
 from autograder.sandbox.messages import encode
 from autograder.sandbox.values import Codec, Packed, is_plain
+from autograder.values import show
 
 Cases = Mapping[str, bytes]
 """For each check's name, its cases, encoded, the simplest first."""

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from autograder.course.assignment import Exercise
-from autograder.grading.attempt import Attempt, run_attempt
+from autograder.grading.evaluation import Evaluation, evaluate
+from autograder.grading.rehearsal import Rehearsal
 from autograder.grading.replay import Judge
-from autograder.grading.script import Script
 from autograder.grading.stand_ins import StandIns
 from autograder.loading.work import Work
 from autograder.sandbox.sandbox import Sandbox
@@ -24,40 +24,42 @@ class FollowThrough:
     hopeless: set[str] = field(default_factory=set)
     """Unwritten, endless or greedy for memory, and so not worth calling again."""
 
-    def best_attempt(self, exercise: Exercise, scripts: Sequence[Script]) -> Attempt:
+    def best_evaluation(self, exercise: Exercise, rehearsals: Sequence[Rehearsal]) -> Evaluation:
         failed = self.wrong | self.hopeless
         if failed:
-            called = {name for script in scripts for name in script.functions}
+            called = {name for rehearsal in rehearsals for name in rehearsal.functions}
             failed &= called | self.work.selection.names_used_by(called)
-        best = self._attempt(exercise, scripts, failed & self.hopeless)
+        best = self._evaluate(exercise, rehearsals, failed & self.hopeless)
         if not best.is_flawless and failed & self.wrong:
-            # On a tie, the attempt with stand-ins shows this exercise's own fault.
-            best = max(self._attempt(exercise, scripts, failed), best, key=_score)
-        if best.misses and best.stand_ins and not best.spoils_the_process:
-            best = max(best, self._attempt(exercise, scripts, failed, as_lists=True), key=_score)
+            # On a tie, the evaluation with stand-ins shows this exercise's own fault.
+            best = max(self._evaluate(exercise, rehearsals, failed), best, key=_score)
+        if best.flaws and best.stand_ins and not best.spoils_the_process:
+            best = max(
+                best, self._evaluate(exercise, rehearsals, failed, as_lists=True), key=_score
+            )
         if not best.is_flawless:
             (self.hopeless if best.spoils_the_process else self.wrong).add(exercise.name)
         return best
 
-    def _attempt(
+    def _evaluate(
         self,
         exercise: Exercise,
-        scripts: Sequence[Script],
+        rehearsals: Sequence[Rehearsal],
         replaced: Collection[str],
         *,
         as_lists: bool = False,
-    ) -> Attempt:
+    ) -> Evaluation:
         """`as_lists` is for code that counts on the lists that its own functions would return."""
         while True:
             was_fresh = self.sandbox.is_fresh
             offered = self.stand_ins.offer(replaced, exercise.task.time_limit, as_lists=as_lists)
-            attempt = run_attempt(exercise, scripts, self.judge, self.sandbox, offered)
-            in_doubt = attempt.may_be_inherited and not was_fresh
-            if in_doubt or attempt.spoils_the_process:
+            evaluation = evaluate(exercise, rehearsals, self.judge, self.sandbox, offered)
+            in_doubt = evaluation.may_be_inherited and not was_fresh
+            if in_doubt or evaluation.spoils_the_process:
                 self.sandbox.discard()
             if not in_doubt:
-                return attempt
+                return evaluation
 
 
-def _score(attempt: Attempt) -> float:
-    return attempt.score
+def _score(evaluation: Evaluation) -> float:
+    return evaluation.score

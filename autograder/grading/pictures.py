@@ -6,10 +6,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from autograder.course.assignment import Assignment, Exercise
-from autograder.course.checking import conform
-from autograder.course.declaring import Plot, Series
-from autograder.grading.script import Functions, fresh
+from autograder.course.declarations import Plot, Series
+from autograder.grading.rehearsal import Functions, fresh
 from autograder.sandbox.process import Process
+from autograder.values import conform
 
 MOST_POINTS = 500
 

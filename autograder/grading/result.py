@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from autograder.course.declaring import Plot
+from autograder.course.declarations import Plot
 
 Status = Literal[
     "graded",

@@ -12,7 +12,7 @@ from autograder.loading.work import read_work
 from autograder.sandbox.messages import Form
 from autograder.sandbox.process import Process, StandIn
 from autograder.sandbox.sandbox import Sandbox
-from autograder.sandbox.watching import Halt
+from autograder.sandbox.watch import Halt
 
 
 class StandIns:
@@ -25,7 +25,7 @@ class StandIns:
     def offer(
         self, names: Iterable[str], time_limit: float, *, as_lists: bool = False
     ) -> dict[str, StandIn]:
-        """Functions for one attempt, on a budget of its own."""
+        """Functions for one evaluation, on a budget of its own."""
         self._process, self._time_limit = None, time_limit
         return {
             each.name: StandIn(partial(self._call, each.name), Form(len(each.parameters), as_lists))

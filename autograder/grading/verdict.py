@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.sandbox.messages import Raised
-from autograder.sandbox.watching import Halt
+from autograder.sandbox.watch import Halt
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,17 +26,17 @@ class Observation:
 
 
 @dataclass(frozen=True)
-class Miss:
+class Flaw:
     message: str
     observation: Observation | None
 
 
 @dataclass(frozen=True)
 class Verdict:
-    miss: Miss | None
+    flaw: Flaw | None
     """The first failure, and so the simplest."""
-    misshapen: Miss | None = None
-    changed: Miss | None = None
+    misshapen: Flaw | None = None
+    changed: Flaw | None = None
     observations: tuple[Observation, ...] = ()
     """Every call of the check's own exercise."""
     digest: bytes = b""

@@ -9,12 +9,12 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from autograder.errors import Refusal
+from autograder.intake.contents import Contents, unpack
 from autograder.intake.entries import Unusable, list_folder, list_path, list_zip
-from autograder.intake.naming import CODE, printable, student_names
-from autograder.intake.sorting import Attempt, Sorted
+from autograder.intake.names import CODE, printable, student_names
+from autograder.intake.ownership import Attempt, Sorted
 from autograder.intake.submission import Submission
-from autograder.intake.unpacking import Contents, unpack
-from autograder.intake.wrapping import find_class
+from autograder.intake.wrappers import find_class
 
 
 class Download:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from autograder.intake.naming import stem
+from autograder.intake.names import stem
 
 
 class Claim(Struct, frozen=True):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from autograder.errors import Refusal
 from autograder.intake.headings import PARTICIPANT, Row, squash
 from autograder.intake.layouts import spelled_time
-from autograder.intake.naming import printable, student_names
+from autograder.intake.names import printable, student_names
 from autograder.intake.table import Table, read_table
 
 _ID_ROLES = ("canvas", "moodle", "student", "id", "username", "sid", "email")

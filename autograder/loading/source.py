@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from autograder.loading.listing import Listing
 from autograder.loading.names import bound_names, is_stub
-from autograder.loading.parsing import Broken, Parsed, parse_listing
+from autograder.loading.parser import Broken, Parsed, parse_listing
 
 
 @dataclass(frozen=True, eq=False)

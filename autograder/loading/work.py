@@ -8,8 +8,8 @@ from itertools import count
 
 from autograder.loading.listing import Unreadable, read_listing
 from autograder.loading.names import is_stub
-from autograder.loading.parsing import Broken, Parsed
-from autograder.loading.selecting import Selection
+from autograder.loading.parser import Broken, Parsed
+from autograder.loading.selection import Selection
 from autograder.loading.source import Definition, Finder, Source, choose_main, importable
 from autograder.sandbox.messages import Module, Program, Statement
 

@@ -9,7 +9,7 @@ from otter.test_files import GradingResults
 
 from autograder.files import write_whole
 from autograder.grading.result import ExerciseResult
-from autograder.publish.marking import Marks, mark, otter_results
+from autograder.publish.marks import Marks, mark, otter_results
 from autograder.reports.markdown import notes_markdown
 
 Json = dict[str, Any]

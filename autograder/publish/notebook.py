@@ -8,7 +8,7 @@ from nbformat import v4
 
 from autograder.course.assignment import Assignment, Exercise
 from autograder.course.outline import Question
-from autograder.course.versions import stub_function, stub_header
+from autograder.course.variants import stub_function, stub_header
 from autograder.loading.answers import END_MARK, PLACEHOLDER, question_mark
 from autograder.publish.lesson import Lesson, Part
 

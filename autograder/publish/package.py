@@ -11,8 +11,8 @@ from msgspec import msgpack
 from otter import generate
 
 from autograder.course.assignment import Assignment
-from autograder.course.finding import assignments_in
-from autograder.course.reading import read_assignment
+from autograder.course.locations import assignments_in
+from autograder.course.reader import read_assignment
 from autograder.files import write_whole
 from autograder.grading.cases import Cases
 from autograder.publish.archive import Files, inside

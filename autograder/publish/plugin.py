@@ -10,10 +10,10 @@ from otter.plugins import AbstractOtterPlugin
 from otter.test_files import TestFile
 
 from autograder.files import write_whole
-from autograder.grading.workers import workers
 from autograder.publish.gradescope import Json, results_json
-from autograder.publish.marking import mark, otter_results
+from autograder.publish.marks import mark, otter_results
 from autograder.publish.package import CARGO
+from autograder.runs.workers import workers
 
 _BLANK_NOTEBOOK = b'{"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": 5}'
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from autograder.course.declaring import Plot
+from autograder.course.declarations import Plot
 from autograder.grading.result import Example, Excerpt
 
 State = Literal["right", "partly", "wrong", "blank", "waiting"]

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from autograder.course.checking import VALUES_DIFFER
 from autograder.course.outline import Task
 from autograder.grading.result import ExerciseResult, Result
 from autograder.reports.blocks import Block, Code, Formula, Quote, Remark, Row, Tally, out_of
+from autograder.values import VALUES_DIFFER
 
 UNWRITTEN = ("not_started", "missing")
 GRADER_FAULT = (

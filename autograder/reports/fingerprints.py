@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from zlib import crc32
 
-from autograder.grading.explaining import LONGEST_EXCERPT
+from autograder.grading.explanations import LONGEST_EXCERPT
 from autograder.grading.result import Excerpt
 from autograder.loading.listing import Unreadable
 from autograder.loading.names import bound_names, is_stub

@@ -20,7 +20,7 @@ from autograder.reports.blocks import (
     split_message,
 )
 from autograder.reports.feedback import exercise_blocks, loading_blocks, status_blocks
-from autograder.reports.wording import report_of
+from autograder.reports.student import report_of
 
 # Only what could be markup is escaped, since some comment boxes show Markdown as it is typed.
 _MARKUP = re.compile(r"[\\`*\[\]~|$#]|(?<![^\W_])_|_(?![^\W_])")

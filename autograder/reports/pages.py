@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from autograder.gradebook.book import About
 from autograder.gradebook.standing import Standing
 from autograder.reports import blocks
-from autograder.reports.drawing import drawing
 from autograder.reports.feedback import cause
-from autograder.reports.wording import report_of
+from autograder.reports.plots import drawing
+from autograder.reports.student import report_of
 
 if TYPE_CHECKING:
     from jinja2 import Environment

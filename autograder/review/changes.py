@@ -12,7 +12,7 @@ from autograder.errors import Refusal
 from autograder.gradebook import Standing, decisions
 from autograder.gradebook.decisions import Decision, Entry
 from autograder.review import fields
-from autograder.review.describing import describe
+from autograder.review.descriptions import describe
 from autograder.review.desk import desk, found
 
 changes = Blueprint("changes", __name__)

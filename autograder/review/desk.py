@@ -15,7 +15,7 @@ from autograder.reports.feedback import is_unwritten
 from autograder.reports.groups import Group, failure_groups
 from autograder.review.answers import Dealer, Paper, pile_of
 from autograder.review.classroom import Classroom
-from autograder.review.pairing import Pairing
+from autograder.review.pairs import Pairing
 
 T = TypeVar("T")
 

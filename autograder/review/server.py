@@ -18,7 +18,7 @@ from autograder.gradebook import Gradebook
 from autograder.gradebook.log import Conflict
 from autograder.reports.pages import add_parts
 from autograder.review.changes import Replaced, changes
-from autograder.review.describing import describe
+from autograder.review.descriptions import describe
 from autograder.review.desk import Desk
 from autograder.review.guard import HEADERS, Guard
 from autograder.review.pages import PAGES

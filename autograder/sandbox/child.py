@@ -10,7 +10,7 @@ from typing import Any
 
 from msgspec import msgpack
 
-from autograder.sandbox.importing import Importer
+from autograder.sandbox.importer import Importer
 from autograder.sandbox.interpreter import seed_generators
 from autograder.sandbox.messages import (
     Call,
@@ -27,7 +27,7 @@ from autograder.sandbox.messages import (
 )
 from autograder.sandbox.peer import Peer
 from autograder.sandbox.placeholders import NotLoaded
-from autograder.sandbox.replacing import replace_function
+from autograder.sandbox.stand_ins import replace_function
 from autograder.sandbox.values import has_changed
 
 _decode_program = msgpack.Decoder(Program).decode

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from autograder.sandbox import limits
-from autograder.sandbox.launching import Launcher
+from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.messages import (
     Call,
     Calls,
@@ -26,7 +26,7 @@ from autograder.sandbox.messages import (
 )
 from autograder.sandbox.peer import Garbled, Peer
 from autograder.sandbox.values import Packed, is_plain
-from autograder.sandbox.watching import Halt, Watch
+from autograder.sandbox.watch import Halt, Watch
 
 T = TypeVar("T")
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from autograder.sandbox.launching import open_launcher
+from autograder.sandbox.launcher import open_launcher
 from autograder.sandbox.messages import Program, Raised
 from autograder.sandbox.process import Process, Remembered
-from autograder.sandbox.watching import Halt
+from autograder.sandbox.watch import Halt
 
 MOST_HALTS_ON_LOADING = 6
 

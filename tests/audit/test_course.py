@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from autograder.audit.findings import audit_assignment
-from autograder.course.finding import assignments_in, bundled_course
-from autograder.course.reading import read_assignment
+from autograder.course.locations import assignments_in, bundled_course
+from autograder.course.reader import read_assignment
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples" / "reference" / "kmeans"

@@ -4,10 +4,10 @@ import textwrap
 
 import pytest
 
-from autograder.audit import running
+from autograder.audit import outcomes
 from autograder.audit.findings import audit_assignment
 from autograder.cli.audit import audit
-from autograder.course.reading import read_assignment
+from autograder.course.reader import read_assignment
 from autograder.grading.cases import decode_cases, record_cases
 
 LARGE_VALUES = """
@@ -53,7 +53,7 @@ def test_a_new_assignment_is_fit(draft, capsys):
 
 
 def test_it_works_where_nothing_can_isolate(draft, monkeypatch):
-    monkeypatch.setattr(running, "can_isolate", lambda: False)
+    monkeypatch.setattr(outcomes, "can_isolate", lambda: False)
     assert not findings(draft)
 
 

@@ -48,7 +48,7 @@ def test_ctrl_c_says_how_to_go_on(run, monkeypatch):
     def interrupt(folder):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("autograder.course.starting.start_course", interrupt)
+    monkeypatch.setattr("autograder.course.scaffold.start_course", interrupt)
     assert run("init", "course") == (130, "\nStopped. Run the same command again to finish.\n")
 
 

@@ -18,7 +18,7 @@ from autograder.cli import app
 from autograder.errors import Refusal
 from autograder.gradebook import Gradebook
 from autograder.gradebook.decisions import Excusal
-from autograder.grading.pool import record_in_parallel
+from autograder.runs.pool import record_in_parallel
 from tests.exports.lms_sheets import BLACKBOARD, BRIGHTSPACE, CANVAS, MOODLE
 from tests.intake import downloads
 from tests.writing import rewritten
@@ -49,7 +49,7 @@ def graded(tmp_path_factory, linear):
         works |= {2: rewritten(linear, add_bias="return X"), 3: b"%PDF\0"}
         folder = tmp_path_factory.mktemp(system)
         download = downloads.save(folder / "class.zip", getattr(downloads, system)(works))
-        with patch("autograder.gradebook.run.record_in_parallel", return_value=cases):
+        with patch("autograder.runs.pipeline.record_in_parallel", return_value=cases):
             run("grade", "linear_regression", download, "--out", folder / "out", "--jobs", 1)
         with Gradebook(folder / "out") as book:
             book.log.decide(Excusal(book.students()[3]), "staff")

@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from autograder.course.reading import read_assignment
+from autograder.course.reader import read_assignment
 from autograder.gradebook import Gradebook
-from autograder.gradebook.run import run_grading
-from autograder.grading.pool import grade_class
+from autograder.runs.pipeline import run_grading
+from autograder.runs.pool import grade_class
 from tests.writing import rewritten
 
 ANSWER = '\nanswer_why_descent = "It scales."\n'

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from autograder.course.reading import read_assignment
+from autograder.course.reader import read_assignment
 from autograder.errors import Refusal
 from autograder.gradebook import Gradebook
-from autograder.gradebook.appeal import find_student
-from autograder.gradebook.run import run_grading
-from autograder.grading.pool import grade_class
+from autograder.runs.appeal import find_student
+from autograder.runs.pipeline import run_grading
+from autograder.runs.pool import grade_class
 from tests.exports.lms_sheets import MOODLE
 from tests.intake.downloads import moodle, save
 

@@ -12,13 +12,13 @@ import pytest
 
 from autograder.errors import Refusal
 from autograder.gradebook import Gradebook
-from autograder.gradebook.claiming import claim
+from autograder.gradebook.lock import claim
 from autograder.gradebook.outputs import Move
-from autograder.gradebook.run import run_grading
 from autograder.grading.cases import record_cases
-from autograder.grading.grader import Grader
-from autograder.grading.pool import grade_class
 from autograder.intake.submission import Submission
+from autograder.runs.grader import Grader
+from autograder.runs.pipeline import run_grading
+from autograder.runs.pool import grade_class
 from tests.writing import rewritten
 
 AUTOGRADER = [sys.executable, "-m", "autograder"]

@@ -4,9 +4,9 @@ import sys
 
 import pytest
 
-from autograder.course.versions import stub_module, with_body, with_functions
+from autograder.course.variants import stub_module, with_body, with_functions
 from autograder.grading.cases import record_cases
-from autograder.grading.pool import record_in_parallel
+from autograder.runs.pool import record_in_parallel
 from tests.writing import lost, rewritten
 
 
@@ -121,7 +121,7 @@ def test_cases_depend_on_the_seed_alone(linear, tmp_path):
     (tmp_path / "constants.py").write_text(f"NUMBERS = {list(range(101, 5000, 7))}")
     script = f"""
 import constants, pathlib, sys
-from autograder.course.reading import read_assignment
+from autograder.course.reader import read_assignment
 from autograder.grading.cases import record_cases
 cases = record_cases(read_assignment(pathlib.Path({str(linear.folder)!r})))
 sys.stdout.buffer.write(b"".join(cases.values()))"""

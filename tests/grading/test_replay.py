@@ -4,12 +4,12 @@ from textwrap import dedent
 
 import pytest
 
-from autograder.course.reading import read_assignment
+from autograder.course.reader import read_assignment
 from autograder.errors import Refusal
 from autograder.grading.cases import record_cases
-from autograder.grading.grader import Grader
-from autograder.grading.script import write_script
+from autograder.grading.rehearsal import rehearse
 from autograder.intake.submission import Submission
+from autograder.runs.grader import Grader
 from autograder.sandbox.messages import decode_calls
 
 
@@ -43,7 +43,7 @@ def graded(assignment, source):
 
 def test_no_answer_of_the_solutions_is_in_the_batch(toy):
     assignment = toy("a = student.double(x); student.double(-x); student.double(a * 100)")
-    script = write_script(assignment, assignment.checks[0], record_cases(assignment)["test_it"])
+    script = rehearse(assignment, assignment.checks[0], record_cases(assignment)["test_it"])
     assert sorted(call.args[0] for call in decode_calls(script.batch).calls) == [
         -3,
         -2,

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from msgspec import json
 
 from autograder.errors import Refusal
-from autograder.intake import unpacking
+from autograder.intake import contents
 from tests.intake.downloads import SYSTEMS, WORK, read, save, zipped
 
 
@@ -63,7 +63,7 @@ def test_a_bad_archive_costs_only_its_sender(tmp_path, cause):
 
 
 def test_many_small_zips_share_one_allowance(tmp_path, monkeypatch):
-    monkeypatch.setattr(unpacking, "MOST_BYTES", 1_000_000)
+    monkeypatch.setattr(contents, "MOST_BYTES", 1_000_000)
     files = {f"s001/{n}.zip": zipped({"a.py": "#" * 400_000}) for n in range(10)}
     _, found = read(save(tmp_path / "class.zip", files | {"s002.py": WORK}))
     assert sum(map(len, found["s001"].files.values())) <= 1_000_000

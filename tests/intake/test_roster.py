@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.errors import Refusal
-from autograder.intake.matching import match
+from autograder.intake.matches import match
 from autograder.intake.roster import Person, read_roster
 from autograder.intake.table import parse_number
 

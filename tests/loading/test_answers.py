@@ -4,7 +4,7 @@ import nbconvert
 import nbformat
 import pytest
 
-from autograder.course.versions import function_source
+from autograder.course.variants import function_source
 
 
 def solved_handout(assignment):

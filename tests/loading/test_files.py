@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.course.versions import stub_module
+from autograder.course.variants import stub_module
 from tests.writing import lost, notebook, rewritten
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.course.versions import function_source, stub_module, with_functions
+from autograder.course.variants import function_source, stub_module, with_functions
 from tests.writing import lost, notebook, rewritten
 
 CLUTTER = [

@@ -8,8 +8,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from autograder.course.finding import assignments_in, bundled_course
-from autograder.course.versions import function_source, stub_function, with_functions
+from autograder.course.locations import assignments_in, bundled_course
+from autograder.course.variants import function_source, stub_function, with_functions
 from autograder.files import write_whole
 from autograder.grading.cases import record_cases
 from autograder.publish.archive import zipped

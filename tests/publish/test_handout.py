@@ -5,12 +5,12 @@ import re
 import nbformat
 import pytest
 
-from autograder.course.reading import read_assignment
+from autograder.course.reader import read_assignment
 from autograder.errors import Refusal
 from autograder.loading.answers import PLACEHOLDER, read_answer
 from autograder.loading.work import read_work
 from autograder.publish.archive import files_under
-from autograder.publish.building import handout_folder
+from autograder.publish.build import handout_folder
 from autograder.publish.handout import handout_files
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from autograder.course.reading import read_assignment
+from autograder.course.reader import read_assignment
 from autograder.errors import Refusal
 from autograder.publish.handout import handout_files
 

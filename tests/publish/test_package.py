@@ -15,8 +15,8 @@ import pytest
 import yaml
 from otter.api import grade_submission
 
-from autograder.course.reading import read_assignment
-from autograder.course.versions import stub_module, with_mistake
+from autograder.course.reader import read_assignment
+from autograder.course.variants import stub_module, with_mistake
 from autograder.errors import Refusal
 from autograder.files import write_whole
 from autograder.publish.archive import zipped

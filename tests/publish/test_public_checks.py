@@ -5,9 +5,9 @@ from functools import partial
 
 import pytest
 
-from autograder.course.reading import read_assignment
-from autograder.course.versions import stub_module, with_body, with_functions, with_mistake
-from autograder.publish.shipped.running import Failed, run_check
+from autograder.course.reader import read_assignment
+from autograder.course.variants import stub_module, with_body, with_functions, with_mistake
+from autograder.publish.shipped.runner import Failed, run_check
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import Lasso, Ridge
 
 from autograder.grading.cases import record_check
-from autograder.grading.script import write_script
+from autograder.grading.rehearsal import rehearse
 from autograder.sandbox.messages import decode_calls
 from autograder.sandbox.values import Codec
 
@@ -74,7 +74,7 @@ def test_the_lasso_drops_irrelevant_features_that_ridge_keeps(solution, data):
 def test_200_sweeps_are_enough_on_the_data_of_the_checks(assignment, solution, seed):
     """The checks take the reference's cost for the least, so it must be far within their margin."""
     for check in assignment.exercise("fit_lasso").checks:
-        script = write_script(assignment, check, record_check(assignment, check, seed))
+        script = rehearse(assignment, check, record_check(assignment, check, seed))
         calls = decode_calls(script.batch).calls
         assert calls
         for call in calls:

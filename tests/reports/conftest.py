@@ -4,8 +4,8 @@ import pytest
 from msgspec import json
 from msgspec.structs import replace
 
-from autograder.course.versions import with_body, with_functions
-from autograder.gradebook import Gradebook, updating
+from autograder.course.variants import with_body, with_functions
+from autograder.gradebook import Gradebook, updates
 from autograder.intake.submission import Submission
 from autograder.loading.answers import answer_variable
 
@@ -24,13 +24,13 @@ def book_of(tmp_path, linear, graders):
 
         def book_of(works, **outline):
             book = stack.enter_context(Gradebook(tmp_path, create=True))
-            updating.start_edition(book, linear, {}, "folder")
+            updates.start_edition(book, linear, {}, "folder")
             if outline:
                 about = replace(book.about, outline=replace(linear.outline, **outline))
                 book.rows("UPDATE facts SET value = ? WHERE name = 'about'", json.encode(about))
             submissions = [submission(*each) for each in works.items()]
-            updating.store_submissions(book, submissions)
-            updating.store_results(book, map(graders(linear.name).grade, submissions))
+            updates.store_submissions(book, submissions)
+            updates.store_results(book, map(graders(linear.name).grade, submissions))
             return book
 
         yield book_of

@@ -1,4 +1,4 @@
-from autograder.course.versions import stub_module
+from autograder.course.variants import stub_module
 from autograder.reports.dashboard import Dashboard
 from autograder.reports.groups import failure_groups
 

@@ -1,12 +1,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from autograder.course.declaring import Plot, Series
-from autograder.course.finding import bundled_course
+from autograder.course.declarations import Plot, Series
+from autograder.course.locations import bundled_course
 from autograder.course.outline import read_outline
 from autograder.grading.result import Excerpt
-from autograder.reports.drawing import BOTTOM, TOP, drawing
 from autograder.reports.markup import code_lines, coloured, formula
+from autograder.reports.plots import BOTTOM, TOP, drawing
 
 FUNCTION = Excerpt("a.py", 5, 'def f(x):\n    """Task.\n\n    More.\n    """\n    return x')
 

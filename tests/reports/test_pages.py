@@ -4,7 +4,7 @@ import pytest
 
 from autograder.gradebook.decisions import Comment
 from autograder.intake.submission import Submission
-from autograder.reports.writing import write_reports
+from autograder.reports.files import write_reports
 from tests.browser import page  # noqa: F401
 
 # ruff: noqa: F811

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from autograder.course.versions import stub_module
+from autograder.course.variants import stub_module
 from autograder.reports.similarity import rank_pairs
 from tests.reports.disguises import as_notebook, partly, renamed, reordered
 

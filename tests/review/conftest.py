@@ -7,12 +7,12 @@ import pytest
 from bs4 import BeautifulSoup
 from msgspec.structs import replace
 
-from autograder.gradebook import Gradebook, updating
-from autograder.gradebook.run import run_grading
+from autograder.gradebook import Gradebook, updates
 from autograder.intake.submission import Submission
 from autograder.review.answers import alias_of
 from autograder.review.desk import Desk
 from autograder.review.server import create_app, open_server
+from autograder.runs.pipeline import run_grading
 from tests.writing import rewritten
 
 SUM_FOR_MEAN = "return np.sum((X @ w - y) ** 2)"
@@ -65,8 +65,8 @@ class Class:
         """`result` holds fields that replace the real result's."""
         submission = Submission(student, {f"{student}.py": module.encode()}, **details)
         with Gradebook(self.folder) as book:
-            updating.store_submissions(book, [submission])
-            updating.store_results(book, [replace(self.grade(submission), **result or {})])
+            updates.store_submissions(book, [submission])
+            updates.store_results(book, [replace(self.grade(submission), **result or {})])
 
 
 @pytest.fixture

@@ -75,7 +75,7 @@ def message_for(grade, linear):
         ("import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0))", "Error"),
         ("import os; os.environ['PATH']", "KeyError"),
         ("from sklearn.preprocessing import add_dummy_feature", "only numpy"),
-        ("import autograder.course.finding", "Error"),
+        ("import autograder.course.locations", "Error"),
     ],
 )
 def test_misbehaviour_costs_its_own_exercise_and_says_why(message_for, deed, words):

@@ -12,12 +12,12 @@ from hypothesis.extra import numpy as arrays
 
 from autograder.errors import Refusal
 from autograder.loading.work import read_work
-from autograder.sandbox.launching import Launcher
+from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.messages import HEADER, Kind, Returned, decode_replies, encode
 from autograder.sandbox.process import Process, Remembered
 from autograder.sandbox.sandbox import Sandbox
 from autograder.sandbox.values import Codec, Opaque, has_changed
-from autograder.sandbox.watching import Halt
+from autograder.sandbox.watch import Halt
 
 plain = st.recursive(
     st.none()

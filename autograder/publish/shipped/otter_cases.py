@@ -7,7 +7,7 @@ from typing import Any
 
 from otter.test_files import test_case
 
-from autograder.publish.shipped.running import Failed, run_check, title_of
+from autograder.publish.shipped.runner import Failed, run_check, title_of
 
 
 def cases_of(exercise: str, run: Callable[..., None]) -> dict[str, Any]:

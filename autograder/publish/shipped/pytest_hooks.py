@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from autograder.publish.shipped.running import Failed, NotStarted, run_check, title_of
+from autograder.publish.shipped.runner import Failed, NotStarted, run_check, title_of
 
 PASSED, FAILED, NOT_STARTED = "passed", "failed", "not started"
 

@@ -4,7 +4,7 @@ from flask import Blueprint, render_template, request
 
 from autograder.reports.groups import Group
 from autograder.review.desk import desk, found
-from autograder.review.pages.paging import neighbours, paged
+from autograder.review.pages.pagination import neighbours, paged
 
 pages = Blueprint("groups", __name__)
 

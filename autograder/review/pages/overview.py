@@ -8,7 +8,7 @@ from flask import Blueprint, Response, render_template, request
 from autograder.reports.feedback import is_unwritten
 from autograder.review.answers import alias_of, pile_of
 from autograder.review.desk import desk
-from autograder.review.pages.paging import paged
+from autograder.review.pages.pagination import paged
 
 pages = Blueprint("overview", __name__)
 pages.add_app_template_global(alias_of)

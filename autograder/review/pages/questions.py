@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from autograder.gradebook.decisions import RubricChange
 from autograder.review.answers import Paper
 from autograder.review.desk import desk, found
-from autograder.review.pages.paging import neighbours, paged
+from autograder.review.pages.pagination import neighbours, paged
 
 pages = Blueprint("questions", __name__)
 

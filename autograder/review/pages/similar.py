@@ -3,7 +3,7 @@
 from flask import Blueprint, render_template
 
 from autograder.review.desk import desk, found
-from autograder.review.pages.paging import neighbours, paged
+from autograder.review.pages.pagination import neighbours, paged
 
 pages = Blueprint("similar", __name__)
 

@@ -12,7 +12,7 @@ from autograder.loading.listing import Listing, Unreadable, read_listing
 from autograder.reports import student_page
 from autograder.reports.markup import coloured
 from autograder.review.desk import desk, found
-from autograder.review.pages.paging import neighbours, paged
+from autograder.review.pages.pagination import neighbours, paged
 
 pages = Blueprint("students", __name__)
 

@@ -1,0 +1,48 @@
+"""Faults that no mark shows, in the checks, the pictures and the handout."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from autograder.course.assignment import Assignment, Check
+from autograder.course.reader import locate_error
+from autograder.errors import Refusal
+from autograder.grading.cases import Cases
+from autograder.grading.rehearsal import rehearse
+from autograder.publish.handout import handout_files
+
+
+def hidden_faults(assignment: Assignment, cases: Cases) -> Iterator[str]:
+    yield from _unrepeatable_checks(assignment, cases)
+    yield from _broken_pictures(assignment)
+    try:
+        handout_files(assignment)
+    except Refusal as refusal:
+        yield str(refusal)
+
+
+def _unrepeatable_checks(assignment: Assignment, cases: Cases) -> Iterator[str]:
+    def calls(check: Check) -> list[bytes]:
+        scenes = rehearse(assignment, check, cases[check.name]).scenes
+        return [step.key for scene in scenes for step in scene.student_steps]
+
+    for check in assignment.checks:
+        if calls(check) != calls(check):
+            yield (
+                f"{check.place}: this check passes other arguments on every run, so students "
+                "wouldn't meet the same cases. Draw its data with @given, or seed its generator."
+            )
+
+
+def _broken_pictures(assignment: Assignment) -> Iterator[str]:
+    """Grading leaves out a picture that raises, since a student's answers may be to blame."""
+    for picture in dict.fromkeys(each.picture for each in assignment.exercises if each.picture):
+        place = f"{picture.__code__.co_filename}:{picture.__code__.co_firstlineno}"
+        try:
+            plot = picture(assignment.solution, assignment.solution)
+            points = {each.style: np.column_stack([each.x, each.y]) for each in plot.series}
+        except Exception as error:
+            yield locate_error(error, assignment.folder, place)
+        else:
+            if "yours" not in points:
+                yield f'{place}: a picture needs a series in the style "yours".'

@@ -1,0 +1,97 @@
+"""Start a course from the bundled one, or an assignment from the template."""
+
+import re
+import secrets
+from pathlib import Path
+
+from jinja2 import Template
+
+from autograder.course.locations import OUTLINE_FILE, assignments_in, bundled_course, local_course
+from autograder.course.slips import require_module_name
+from autograder.errors import Refusal
+from autograder.files import decode, write_whole
+
+_TEMPLATE = Path(__file__).parent / "template"
+_PYTEST_FILE = "pytest.ini"
+
+_README = """\
+# Course
+
+`reference/` holds the solutions, the hidden checks and the seeds: keep this folder from students.
+
+```sh
+autograder new NAME                                  # add an assignment to reference/
+pytest reference                                     # run the checks on the solutions
+autograder audit                                     # test the checks
+autograder build --out dist                          # write assignments/ and the zips to hand out
+autograder grade NAME SUBMISSIONS --out grades/NAME  # grade a folder or a zip
+```
+
+Points, the due date and the late policy are in `reference/NAME/assignment.toml`.
+To drop an assignment, delete its folder.
+"""
+_GITIGNORE = """\
+__pycache__/
+.hypothesis/
+.ipynb_checkpoints/
+.pytest_cache/
+.venv/
+/dist/
+/grades/
+"""
+
+
+def start_course(folder: Path) -> list[str]:
+    """Returns the assignments' names. A README or .gitignore that is already there stays."""
+    bundled, course = bundled_course(), folder / "reference"
+    _require_free(course, "Choose another folder, or add to this course with `autograder new`.")
+    files = {}
+    for assignment in assignments_in(bundled):
+        for path in filter(Path.is_file, assignment.rglob("*")):
+            relative = path.relative_to(bundled)
+            if not any(part.startswith((".", "__pycache__")) for part in relative.parts):
+                files[course / relative] = path.read_bytes()
+        outline = course / assignment.name / OUTLINE_FILE
+        seeded = re.sub(r"(?m)^seed *=.*", f"seed = {_new_seed()}", decode(files[outline]))
+        files[outline] = seeded.encode()
+    files |= {folder / "README.md": _README.encode(), folder / ".gitignore": _GITIGNORE.encode()}
+    _add(course, files)
+    return [assignment.name for assignment in assignments_in(course)]
+
+
+def start_assignment(name: str) -> Path:
+    """Returns its folder, in the course of the current directory. Without one, that starts one."""
+    require_module_name(name)
+    course = local_course() or Path.cwd() / "reference"
+    _require_free(course / name, "Choose another name.")
+    facts = {"title": name.replace("_", " ").strip().capitalize(), "seed": _new_seed()}
+    files = {}
+    for path in _TEMPLATE.rglob("*.jinja"):
+        relative = str(path.relative_to(_TEMPLATE).with_suffix("")).replace("NAME", name)
+        template = Template(decode(path.read_bytes()), keep_trailing_newline=True)
+        files[course / name / relative] = template.render(facts).encode()
+    _add(course, files)
+    return course / name
+
+
+def _new_seed() -> int:
+    """Whoever knows a seed and the checks knows the hidden cases, so no two courses share one."""
+    return secrets.randbits(48)
+
+
+def _require_free(folder: Path, advice: str) -> None:
+    if folder.is_file() or any(folder.glob("*")):
+        raise Refusal(f"{folder} is already there, and nothing was changed. {advice}")
+
+
+def _add(course: Path, files: dict[Path, bytes]) -> None:
+    """Write the files that aren't there, and what `pytest reference` needs."""
+    settings = {course / _PYTEST_FILE: (bundled_course() / _PYTEST_FILE).read_bytes()}
+    for path, data in (files | settings).items():
+        try:
+            if not path.exists():
+                write_whole(path, data)
+        except OSError as error:
+            raise Refusal(
+                f"{path} can't be written: {error.strerror}. Try another folder."
+            ) from None

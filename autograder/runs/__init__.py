@@ -1,0 +1,1 @@
+"""The pipeline of `grade`: on this machine, on a cluster, or for an appeal."""

@@ -1,0 +1,100 @@
+"""Record and grade on every core."""
+
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import islice
+from multiprocessing.util import Finalize
+from pathlib import Path
+
+from autograder.course.assignment import Assignment
+from autograder.course.reader import read_assignment
+from autograder.grading.cases import Cases, record_check
+from autograder.grading.result import Result
+from autograder.intake.submission import Submission
+from autograder.runs.grader import Grader, error_result
+from autograder.runs.workers import core_count, workers
+
+MOST_RECORDERS = 8
+
+
+@dataclass(frozen=True)
+class _Job:
+    folder: Path
+    cases: Cases
+    isolated: bool
+
+
+def record_in_parallel(assignment: Assignment) -> Cases:
+    """The same cases as `record_cases` gives."""
+    names = [check.name for check in assignment.checks]
+    with workers(min(core_count(), MOST_RECORDERS)) as pool:
+        return dict(zip(names, pool.map(partial(_record, assignment.folder), names), strict=True))
+
+
+def grade_class(
+    assignment: Assignment,
+    cases: Cases,
+    submissions: Iterable[Submission],
+    *,
+    isolated: bool = True,
+    jobs: int | None = None,
+) -> Iterator[Result]:
+    """One result for each submission, as they finish. Only a few submissions are held at a time."""
+    queue, job = iter(submissions), _Job(assignment.folder, cases, isolated)
+    jobs = jobs or core_count()
+    while first := list(islice(queue, 3 * jobs)):
+        suspects = yield from _grade_until_broken(job, first, queue, min(jobs, len(first)))
+        for suspect in suspects:
+            if (yield from _grade_until_broken(job, [suspect], iter(()), 1)):
+                yield error_result(assignment, suspect.student, "The grader's own process died.")
+
+
+def _grade_until_broken(
+    job: _Job, unsent: list[Submission], queue: Iterator[Submission], jobs: int
+) -> Generator[Result, None, list[Submission]]:
+    """If a worker dies, returns the submissions that were under way."""
+    running: dict[Future[Result], Submission] = {}
+    with workers(jobs, partial(_take_on, job)) as pool:
+        try:
+            while unsent or running:
+                while unsent:
+                    running[pool.submit(_grade, unsent[0])] = unsent[0]
+                    del unsent[0]
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    result = future.result()
+                    del running[future]
+                    yield result
+                    unsent.extend(islice(queue, 1))
+        except BrokenProcessPool:
+            pass
+    return [*running.values(), *unsent]
+
+
+# What follows runs in the workers.
+_job: _Job
+_read_once = cache(read_assignment)
+
+
+def _record(folder: Path, name: str) -> bytes:
+    assignment = _read_once(folder)
+    [check] = [check for check in assignment.checks if check.name == name]
+    return record_check(assignment, check)
+
+
+def _take_on(job: _Job) -> None:
+    global _job
+    _job = job
+
+
+@cache
+def _grader() -> Grader:
+    grader = Grader(read_assignment(_job.folder), _job.cases, isolated=_job.isolated)
+    Finalize(None, grader.close, exitpriority=0)  # workers skip `atexit`
+    return grader
+
+
+def _grade(submission: Submission) -> Result:
+    return _grader().grade(submission)

@@ -1,0 +1,101 @@
+"""Keep a child within its time and its disk quota, from outside.
+
+Time is processor time plus the time that the child was seen asleep. Waiting for a free core counts
+as neither, so a busy machine fails nobody.
+"""
+
+import itertools
+import os
+import select
+import socket
+import time
+from contextlib import suppress
+from typing import Literal
+
+from autograder.sandbox import limits
+from autograder.sandbox.launcher import Launcher
+
+TICK = 0.1
+
+Cause = Literal["time", "sleep", "disk", "crash", "exit", "garbled", "stand_in"]
+
+
+class Halt(BaseException):
+    """The child can't go on. It isn't an `Exception`, so that no check can swallow it."""
+
+    def __init__(self, cause: Cause, message: str) -> None:
+        super().__init__(message)
+        self.cause = cause
+        self.message = message
+        self.position = 0
+        """The call of the batch, or the statement of the program, that was running."""
+
+
+class Watch:
+    def __init__(self, pid: int, connection: socket.socket, launcher: Launcher) -> None:
+        self._pid = pid
+        self._connection = connection
+        self._launcher = launcher
+        self._processor_time = 0.0
+        self._next_look = time.monotonic() + TICK
+        self._requests = 0
+        self._running = (0, 0)
+        self.allow(limits.LOADING_SECONDS)
+
+    def allow(self, seconds_per_call: float) -> None:
+        """Start a new budget."""
+        self._limit = seconds_per_call
+        self._in_call = self._in_all = 0.0
+
+    def start_request(self) -> None:
+        self._requests += 1
+
+    def patience(self) -> float:
+        """Seconds until the next look at the child. Looks now if one is overdue."""
+        if time.monotonic() >= self._next_look:
+            self.look(waiting=False)
+        return max(self._next_look - time.monotonic(), 0.001)
+
+    def look(self, *, waiting: bool) -> None:
+        """`waiting` means that it is the child's turn, so that any sleep is its own choice."""
+        import psutil
+
+        self._next_look = time.monotonic() + TICK
+        total, asleep = self._processor_time, False
+        with suppress(psutil.NoSuchProcess):
+            child = psutil.Process(self._pid)
+            total = sum(child.cpu_times()[:2])
+            idle = child.status() == psutil.STATUS_SLEEPING or (
+                not psutil.LINUX and total == self._processor_time
+            )
+            asleep = waiting and idle and not select.select([self._connection], [], [], 0)[0]
+        spent = max(total - self._processor_time, TICK * asleep)
+        self._processor_time = total
+        running = (self._requests, self._launcher.progress[0])
+        self._in_call = self._in_call + spent if running == self._running else 0.0
+        self._in_all += spent
+        self._running = running
+        self._enforce_time(asleep)
+        self._enforce_quota()
+
+    def _enforce_time(self, asleep: bool) -> None:
+        budget = self._limit * limits.CALLS_WORTH_OF_TIME
+        if self._in_call > self._limit:
+            spent = f"It was stopped after {self._limit:g} seconds"
+        elif self._in_all > budget:
+            spent = f"It was stopped when its calls had taken {budget:g} seconds in all"
+        else:
+            return
+        if asleep:
+            raise Halt("sleep", f"{spent}, while it was sleeping or waiting for something.")
+        raise Halt("time", f"{spent}: it ran out of time. Is there a loop that never ends?")
+
+    def _enforce_quota(self) -> None:
+        size = 0
+        with os.scandir(self._launcher.scratch) as entries:
+            files = list(itertools.islice(entries, limits.SCRATCH_FILES + 1))
+        for file in files:
+            with suppress(FileNotFoundError):
+                size += file.stat().st_size
+        if size > limits.SCRATCH_SIZE or len(files) > limits.SCRATCH_FILES:
+            raise Halt("disk", "It was stopped because it wrote too much to the disk.")
