@@ -39,12 +39,21 @@ class Example(Struct, frozen=True):
     arguments: dict[str, str]
     expected: str
     actual: str
+    code: str = ""
+    """Python that makes the call, after its imports and any earlier calls that it depends on.
+    Empty if some value can't be written down."""
+    subject: str = ""
+    """What `expected` and `actual` are of, if not of the answer: "`w` after the call"."""
 
 
 class Failure(Struct, frozen=True):
     message: str
     example: Example | None = None
     place: Place | None = None
+    values: dict[str, str] = {}
+    """What the names on the line that raised held: {"X": "an array of shape (3, 2)", "i": "3"}."""
+    is_withheld: bool = False
+    """It has no example, because the author keeps hidden cases out of reports."""
 
 
 class CheckResult(Struct, frozen=True):
@@ -57,9 +66,41 @@ class CheckResult(Struct, frozen=True):
 
 
 class Diagnosis(Struct, frozen=True):
+    """What the student is told."""
+
     kind: str
-    """The same for all who went wrong in this way: "mistake:sum_for_mean", "not_started"."""
+    """Such as "mistake:sum_for_mean", "sign:unused_argument", "raised:KeyError", "not_started"."""
     message: str
+    place: Place | None = None
+    """The line that it speaks of, which may be in a helper."""
+
+
+class Cause(Struct, frozen=True):
+    """What the students of one group have in common."""
+
+    key: str
+    heading: str
+    """For the staff. It is true of everyone with this key, and speaks of them, not to them."""
+
+
+class Edit(Struct, frozen=True):
+    place: Place
+    slip: str
+    """Its kind, which gives nothing away: "a comparison that is the wrong way round"."""
+    before: str
+    """The student's whole lines, from `place` on. Empty if `after` goes in above that line."""
+    after: str
+    """Empty if the lines are to be deleted."""
+
+
+class Repair(Struct, frozen=True):
+    """Small edits of the student's own code, after which it passed every check, and fresh cases."""
+
+    code: str
+    """The repaired definitions, whole. Appended to the submission, they make the exercise pass."""
+    edits: tuple[Edit, ...]
+    is_withheld: bool = False
+    """The student may see each edit's place and slip, but only the staff see the rest."""
 
 
 class ExerciseResult(Struct, frozen=True):
@@ -77,10 +118,21 @@ class ExerciseResult(Struct, frozen=True):
     code: Excerpt | None = None
     picture: Plot | None = None
     """Its series hold lists of finite floats."""
+    uses: tuple[str, ...] = ()
+    """The other exercises that the student's own code for this one calls, through helpers too."""
+    helpers: tuple[Excerpt, ...] = ()
+    """The student's other definitions that hold a place of the diagnosis, failure or repair."""
+    cause: Cause | None = None
+    """None with full marks, and in results of the first format."""
+    repair: Repair | None = None
+    awaits_repair: bool = False
+    """A search for a repair could help, and none has been made yet."""
 
     @property
     def group(self) -> str:
         """Equal for the students who fail this exercise in the same way. Empty with full marks."""
+        if self.cause:
+            return self.cause.key
         if self.diagnosis and self.diagnosis.kind.startswith("mistake:"):
             return self.diagnosis.kind
         return self.behaviour
