@@ -121,7 +121,9 @@ def _spawned(connection: socket.socket, libraries: Sequence[str], folder: Path) 
     run_child(connection, libraries, map_progress(folder / "progress"))
 
 
-def open_launcher(libraries: Sequence[str], *, isolated: bool) -> Launcher:
+def open_launcher(
+    libraries: Sequence[str], *, isolated: bool, data: Path | None = None, memory: int | None = None
+) -> Launcher:
     if sys.platform == "linux":
         return ForkingLauncher(libraries, isolated=isolated)
     if isolated:

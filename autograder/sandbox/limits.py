@@ -3,12 +3,15 @@
 MEGABYTE = 2**20
 
 MEMORY = 256 * MEGABYTE
-"""On top of what Python and NumPy take."""
+"""On top of what Python and the libraries take, unless an exercise sets its own limit."""
 
 CALLS_WORTH_OF_TIME = 5
 """All the calls of an exercise together may take this many times the limit for one."""
 
 LOADING_SECONDS = 3.0
+
+SUBMISSION_SECONDS = 100.0
+"""For a whole submission. Gradescope grades it twice, in ten minutes on half a processor."""
 
 FILE_SIZE = 8 * MEGABYTE
 SCRATCH_SIZE = 32 * MEGABYTE
@@ -20,6 +23,9 @@ VALUE_DEPTH = 16
 MESSAGE_SIZE = 8 * MEGABYTE
 EXERCISE_TRAFFIC = 32 * MEGABYTE
 """What an exercise may send to its checks, which keep it in memory."""
+
+ENDLESS_LOOP = 86
+"""The exit code of a child which has proved that it would run out of time."""
 
 CALLBACK_DEPTH = 20
 RECURSION = 3000

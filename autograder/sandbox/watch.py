@@ -7,17 +7,20 @@ as neither, so a busy machine fails nobody.
 import itertools
 import os
 import select
+import signal
 import socket
 import time
 from contextlib import suppress
 from typing import Literal
 
 from autograder.sandbox import limits
+from autograder.sandbox.budget import Budget
 from autograder.sandbox.launcher import Launcher
 
 TICK = 0.1
+_OUT_OF_TIME = ": it ran out of time. Is there a loop that never ends?"
 
-Cause = Literal["time", "sleep", "disk", "crash", "exit", "garbled", "stand_in"]
+Cause = Literal["time", "sleep", "budget", "disk", "crash", "exit", "garbled", "stand_in"]
 
 
 class Halt(BaseException):
@@ -32,7 +35,10 @@ class Halt(BaseException):
 
 
 class Watch:
-    def __init__(self, pid: int, connection: socket.socket, launcher: Launcher) -> None:
+    def __init__(
+        self, pid: int, connection: socket.socket, launcher: Launcher, budget: Budget | None = None
+    ) -> None:
+        self._budget = budget or Budget()
         self._pid = pid
         self._connection = connection
         self._launcher = launcher
@@ -40,15 +46,17 @@ class Watch:
         self._next_look = time.monotonic() + TICK
         self._requests = 0
         self._running = (0, 0)
-        self.allow(limits.LOADING_SECONDS)
+        self._limit = limits.LOADING_SECONDS
+        self._in_call = self._in_all = 0.0
 
-    def allow(self, seconds_per_call: float) -> None:
-        """Start a new budget."""
+    def allow(self, seconds_per_call: float, memory: int | None = None) -> None:
+        """Start an exercise, with its `time_limit` and its `memory_limit`."""
         self._limit = seconds_per_call
         self._in_call = self._in_all = 0.0
 
     def start_request(self) -> None:
         self._requests += 1
+        self._enforce_budget()
 
     def patience(self) -> float:
         """Seconds until the next look at the child. Looks now if one is overdue."""
@@ -75,20 +83,39 @@ class Watch:
         self._in_call = self._in_call + spent if running == self._running else 0.0
         self._in_all += spent
         self._running = running
+        self._budget.spend(spent)
         self._enforce_time(asleep)
+        self._enforce_budget()
         self._enforce_quota()
+
+    def death(self, exit_code: int) -> Halt:
+        """Why the child has ended by itself."""
+        if exit_code == limits.ENDLESS_LOOP:
+            return Halt("time", self._too_long() + _OUT_OF_TIME)
+        if exit_code >= 0 or exit_code == -9:
+            return Halt("exit", "It made Python exit before there was an answer.")
+        return Halt("crash", f"It crashed Python ({signal.strsignal(-exit_code)}).")
+
+    def _too_long(self) -> str:
+        return f"It was stopped, as a call may take only {self._limit:g} seconds"
 
     def _enforce_time(self, asleep: bool) -> None:
         budget = self._limit * limits.CALLS_WORTH_OF_TIME
         if self._in_call > self._limit:
-            spent = f"It was stopped after {self._limit:g} seconds"
+            spent = self._too_long()
         elif self._in_all > budget:
             spent = f"It was stopped when its calls had taken {budget:g} seconds in all"
         else:
             return
         if asleep:
             raise Halt("sleep", f"{spent}, while it was sleeping or waiting for something.")
-        raise Halt("time", f"{spent}: it ran out of time. Is there a loop that never ends?")
+        raise Halt("time", spent + _OUT_OF_TIME)
+
+    def _enforce_budget(self) -> None:
+        if self._budget.is_spent:
+            self._budget.has_cut_off = True
+            whole = f"the submission as a whole had used its {self._budget.seconds:g} seconds"
+            raise Halt("budget", f"It was stopped because {whole}.")
 
     def _enforce_quota(self) -> None:
         size = 0
