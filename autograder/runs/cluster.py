@@ -1,24 +1,19 @@
 """Grade on the workers of a dask cluster, with the same `Grader` as a local run."""
 
-import hashlib
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import cache
 from itertools import islice
-from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-import numpy as np
-
-import autograder
 from autograder.course.assignment import Assignment
 from autograder.course.snapshot import unpacked_assignment
 from autograder.errors import Refusal
 from autograder.grading.cases import Cases
 from autograder.grading.result import Result
 from autograder.intake.submission import Submission
+from autograder.runs.fingerprint import fingerprint
 from autograder.runs.grader import Grader, error_result
 from autograder.sandbox.launcher import require_isolation
 
@@ -40,9 +35,11 @@ def grade_on_cluster(
     except (OSError, ValueError, TypeError) as error:
         raise Refusal(f"There is no dask scheduler to use at {address}: {error}") from None
     with client:
-        slots = _inspect_workers(client)
+        libraries = assignment.outline.libraries
+        slots = _inspect_workers(client, libraries)
         # As a task, the job is sent once, and made again if every worker that held it is lost.
-        job = (uuid4().hex, fingerprint(), assignment.name, assignment.files, cases)
+        engine = libraries, fingerprint(libraries)
+        job = (uuid4().hex, engine, assignment.name, assignment.files, cases)
         shared = client.submit(_hold, _Sealed(job), pure=False)
         queue, running = iter(submissions), {}
         finished = dask.as_completed()
@@ -71,22 +68,9 @@ def grade_on_cluster(
         client.run(_release, job[0], on_error="ignore")
 
 
-@cache
-def fingerprint() -> str:
-    """Marks are the same only where this package's code and NumPy are."""
-    package = Path(autograder.__file__).parent
-    code = (
-        path
-        for path in sorted(package.rglob("*.py"))
-        if "bundled" not in path.relative_to(package).parts
-    )
-    digest = hashlib.sha256(b"".join(path.read_bytes().replace(b"\r", b"") for path in code))
-    return f"autograder {digest.hexdigest()[:8]} with NumPy {np.__version__}"
-
-
-def _inspect_workers(client: Any) -> int:
+def _inspect_workers(client: Any, libraries: Sequence[str]) -> int:
     """Refuse a cluster with an unfit worker. Returns how many workers there are."""
-    outcomes = client.run(_require_fitness, fingerprint(), on_error="return")
+    outcomes = client.run(_require_fitness, libraries, fingerprint(libraries), on_error="return")
     if not outcomes:
         raise Refusal("The scheduler has no workers. Start some with `dask worker`.")
     unfit = [f"\n{worker}: {error}" for worker, error in outcomes.items() if error is not None]
@@ -112,17 +96,17 @@ _open = ExitStack()
 _graders: dict[str, Grader] = {}
 
 
-def _require_fitness(expected: str) -> None:
-    if fingerprint() != expected:
-        raise Refusal(f"It has another version: {fingerprint()}, not {expected}.")
+def _require_fitness(libraries: Sequence[str], expected: str) -> None:
+    if (own := fingerprint(libraries)) != expected:
+        raise Refusal(f"It has another version: {own}, not {expected}.")
     require_isolation()
 
 
 def _grade_chunk(job: _Sealed, chunk: _Sealed) -> list[Result]:
-    key, expected, name, files, cases = job.content
+    key, engine, name, files, cases = job.content
     with _lock:
         if key not in _graders:
-            _require_fitness(expected)  # a worker may join at any time
+            _require_fitness(*engine)  # a worker may join at any time
             _graders.clear()
             _open.close()
             assignment = _open.enter_context(unpacked_assignment(name, files))

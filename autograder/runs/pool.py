@@ -11,6 +11,7 @@ from pathlib import Path
 
 from autograder.course.assignment import Assignment
 from autograder.course.reader import read_assignment
+from autograder.errors import Refusal
 from autograder.grading.cases import Cases, record_check
 from autograder.grading.result import Result
 from autograder.intake.submission import Submission
@@ -32,6 +33,19 @@ def record_in_parallel(assignment: Assignment) -> Cases:
     names = [check.name for check in assignment.checks]
     with workers(min(core_count(), MOST_RECORDERS)) as pool:
         return dict(zip(names, pool.map(partial(_record, assignment.folder), names), strict=True))
+
+
+def require_full_marks(assignment: Assignment, cases: Cases, *, isolated: bool = True) -> None:
+    """Refuse an assignment whose own solution would lose marks as a submission."""
+    solution = Submission("solution", {f"{assignment.name}.py": assignment.source.encode()})
+    with Grader(assignment, cases, isolated=isolated) as grader:
+        result = grader.grade(solution)
+    reasons = [f"{each.name}: {each.failure.message}" for each in result.exercises if each.failure]
+    if reasons or result.status in ("error", "unreadable"):
+        raise Refusal(
+            f"The solution of {assignment.name} fails its own checks when it is graded. "
+            "Mend it or the checks.\n" + "\n".join(reasons or [result.message])
+        )
 
 
 def grade_class(

@@ -41,8 +41,8 @@ def check(exercise: str, *, weight: float = 1) -> Callable[[Test], Test]:
     """Make a test count towards an exercise. Its checks share its points by weight."""
     if not isinstance(exercise, str):
         raise TypeError('name the exercise, as in @check("train_loss")')
-    if not weight > 0:
-        raise ValueError("a check's weight must be above 0")
+    if not weight >= 0:
+        raise ValueError("a check's weight can't be below 0")
 
     def mark(test: Test) -> Test:
         vars(test)["marking"] = Marking(exercise, weight)
