@@ -79,7 +79,7 @@ PIECES = ["/", "..", ".", ".py", ".zip", "_1_2_", "_LATE", "_3_assignsubmission_
 PIECES += ["1-2 - a - Feb 30, 2027 9999 PM", "a_b_attempt_2027-13-01-00-00-00", ".txt", "\\", "nul"]
 names = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), min_size=1, max_size=5).map("".join)
 names = names.filter(lambda name: name[:1] not in ("", "\0"))
-contents = st.recursive(
+file_bodies = st.recursive(
     st.binary(max_size=30) | st.just(WORK),
     lambda inner: st.dictionaries(names, inner, max_size=3).map(zipped),
     max_leaves=5,
@@ -99,7 +99,7 @@ def assert_sound(found):
 
 @pytest.mark.filterwarnings("ignore:Duplicate name")
 @settings(max_examples=300)
-@given(st.dictionaries(names, contents, max_size=5))
+@given(st.dictionaries(names, file_bodies, max_size=5))
 def test_any_names_give_sound_submissions(tmp_path_factory, files):
     assert_sound(read(save(tmp_path_factory.getbasetemp() / "any.zip", files), timezone="UTC")[1])
 
