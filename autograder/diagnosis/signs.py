@@ -1,0 +1,173 @@
+"""What the code of a failing exercise shows without being run.
+
+Each message states a fact about the code. Handouts carry this file, so it needs only the standard
+library.
+"""
+
+import ast
+import builtins
+import difflib
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+_IN_PLACE = {"append", "extend", "insert", "remove", "reverse", "sort", "shuffle", "clear", "fill"}
+_RESIZING = {"append", "extend", "insert", "remove", "pop"}
+_PURE = {"sorted", "reversed", "list", "tuple", "abs", "round", "reshape", "astype", "transpose"}
+_PURE_IN_NUMPY = {"append", "insert", "delete", "sort", "concatenate", "clip", "where"}
+
+
+@dataclass(frozen=True)
+class Sign:
+    kind: str
+    line: int
+    message: str
+    """For the student."""
+    heading: str
+    """For the staff, of all the students who show this sign."""
+    symptom: str = ""
+    """It explains a failure only if this is in the text of an error or of an answer."""
+
+
+def signs_in(module: ast.Module, name: str, others: Collection[str] = ()) -> list[Sign]:
+    """In an exercise and its helpers, the most telling first. `others` are exercises to skip."""
+    functions = functions_behind(module, name, others)
+    signs = [sign for function in functions for sign in _unknown_names(function, module)]
+    for finder in (_unreached_code, _misused_results, _missing_return, _faulty_loops):
+        signs += [sign for function in functions for sign in finder(function, module)]
+    return signs + [sign for function in functions for sign in _unread_arguments(function)]
+
+
+def functions_behind(
+    module: ast.Module, name: str, others: Collection[str] = ()
+) -> list[ast.FunctionDef]:
+    """The functions and methods that an exercise is made of or mentions, its own first."""
+    functions: dict[str, ast.FunctionDef] = {}
+    for node in module.body:
+        owner = f"{node.name}." if isinstance(node, ast.ClassDef) else ""
+        members = node.body if isinstance(node, ast.ClassDef) else [node]
+        functions |= {owner + f.name: f for f in members if isinstance(f, ast.FunctionDef)}
+    found = [each for each in functions if name in (each, each.partition(".")[0])]
+    for current in found:
+        used = _mentioned(functions[current]) | {current.partition(".")[0], "__init__"}
+        found += [
+            each
+            for each in functions
+            if set(each.split(".")) <= used and each not in found and each not in others
+        ]
+    return [functions[each] for each in found]
+
+
+def undefined_names(function: ast.AST, known: Collection[str]) -> dict[str, int]:
+    """The names that are read, but are neither known nor ever set, with their first lines."""
+    defined = {*_bound(function), *known, *vars(builtins)}
+    reads = (each for each in _all(ast.Name, function) if each.id not in defined)
+    return {each.id: each.lineno for each in sorted(reads, key=lambda each: -each.lineno)}
+
+
+def _unknown_names(function: ast.FunctionDef, module: ast.Module) -> Iterator[Sign]:
+    tops = [each for each in module.body if not isinstance(each, ast.FunctionDef | ast.ClassDef)]
+    known = {getattr(each, "name", "") for each in module.body}.union(*map(_bound, tops))
+    for name, line in {} if "*" in known else undefined_names(function, known).items():
+        near = difflib.get_close_matches(name, sorted(known | _bound(function)), 1, 0.7)
+        advice = f"Do you mean `{near[0]}`?" if near else "Is it misspelt, or an import missing?"
+        message, heading = f"`{name}` isn't defined. {advice}", f"They use `{name}`, undefined."
+        yield Sign(f"undefined:{name}", line, message, heading, f"name '{name}' is not defined")
+
+
+def _unreached_code(function: ast.FunctionDef, _: ast.Module) -> Iterator[Sign]:
+    for node in function.body[:-1]:
+        if isinstance(node, ast.Raise):
+            message = "A `raise` stands above your code, so that the code never runs. Delete it."
+            yield Sign("raise_above", node.lineno, message, "A `raise` stands above their code.")
+
+
+def _misused_results(function: ast.FunctionDef, module: ast.Module) -> Iterator[Sign]:
+    own = {each.name for each in _all(ast.FunctionDef, module)}
+    for node in _all(ast.Assign | ast.Return | ast.Expr, function):
+        text = ast.unparse(node.value) if node.value else ""
+        callee = getattr(node.value, "func", None)
+        name = getattr(callee, "attr", getattr(callee, "id", ""))
+        is_numpy = text.startswith((f"np.{name}(", f"numpy.{name}("))
+        if name in own:
+            continue
+        if not isinstance(node, ast.Expr):
+            if name in _IN_PLACE and isinstance(callee, ast.Attribute) and not is_numpy:
+                message = f"`{name}` works in place and returns None, but you use its result."
+                heading = f"They use the result of `{name}`, which is None."
+                yield Sign(f"result_of:{name}", node.lineno, message, heading, "None")
+        elif isinstance(node.value, ast.Attribute):
+            message = f"`{text}` has no brackets after it, so it isn't called and does nothing."
+            yield Sign("uncalled", node.lineno, message, "They name a method without calling it.")
+        elif name in (_PURE_IN_NUMPY | _PURE if is_numpy else _PURE) or isinstance(
+            node.value, ast.BinOp | ast.Compare
+        ):
+            message = f"`{text}` makes a new value and changes nothing, and you don't store it."
+            yield Sign("discarded", node.lineno, message, "They work out a value and drop it.")
+
+
+def _missing_return(function: ast.FunctionDef, _: ast.Module) -> Iterator[Sign]:
+    returns, last = _all(ast.Return, function), function.body[-1].end_lineno or function.lineno
+    if function.name == "__init__" or _all(ast.Yield | ast.YieldFrom, function):
+        return
+    if not any(each.value for each in returns):
+        message = f"`{function.name}` never returns a value, so it gives None."
+        message += " Printing isn't returning." * ("print" in _mentioned(function))
+        yield Sign("no_return", last, message, "They never return a value.", "None")
+
+
+def _faulty_loops(function: ast.FunctionDef, _: ast.Module) -> Iterator[Sign]:
+    for loop in _all(ast.For | ast.While, function):
+        if _always_leaves(loop.body) and not _all(ast.Continue, loop):
+            message = "This loop never has a second round: every path through it leaves at once."
+            yield Sign("one_round", loop.lineno, message, "Their loop ends in its first round.")
+        elif isinstance(loop, ast.For) and not _all(ast.Break | ast.Return, loop):
+            items = ast.unparse(loop.iter)
+            for call in _all(ast.Call, loop):
+                owner, _dot, method = ast.unparse(call.func).rpartition(".")
+                if owner == items and method in _RESIZING:
+                    message = (
+                        f"You change `{items}` with `{method}` while looping over it, so the loop "
+                        "skips or repeats items."
+                    )
+                    heading = "They change a list while looping over it."
+                    yield Sign("changed_in_loop", call.lineno, message, heading)
+
+
+def _always_leaves(block: list[ast.stmt]) -> bool:
+    return any(
+        isinstance(node, ast.Return | ast.Break)
+        or (isinstance(node, ast.If) and _always_leaves(node.body) and _always_leaves(node.orelse))
+        for node in block
+    )
+
+
+def _unread_arguments(function: ast.FunctionDef) -> Iterator[Sign]:
+    read = {each.id for each in _all(ast.Name, function) if not isinstance(each.ctx, ast.Store)}
+    read |= {getattr(each.target, "id", "") for each in _all(ast.AugAssign, function)}
+    for name in (each.arg for each in function.args.args + function.args.kwonlyargs):
+        if name not in {*read, "self", "cls"} and not name.startswith("_") and "locals" not in read:
+            message = f"`{function.name}` never uses its argument `{name}`."
+            yield Sign(f"unused:{name}", function.lineno, message, f"They never use `{name}`.")
+
+
+def _all(kind: Any, tree: ast.AST) -> list[Any]:
+    return [node for node in ast.walk(tree) if isinstance(node, kind)]
+
+
+def _mentioned(tree: ast.AST) -> set[str]:
+    return {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(tree)}
+
+
+def _bound(tree: ast.AST) -> set[str]:
+    names = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            names.add(node.id)
+        elif isinstance(node, ast.alias):
+            names.add((node.asname or node.name).partition(".")[0])
+        elif isinstance(node, ast.arg):
+            names.add(node.arg)
+        elif isinstance(name := getattr(node, "name", None), str):
+            names.add(name)
+    return names
