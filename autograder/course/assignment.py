@@ -1,12 +1,17 @@
 """An assignment, read and ready to grade with."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
 from autograder.course.declarations import Plot
+from autograder.course.definitions import Kind
+from autograder.course.locations import PROVIDED
 from autograder.course.outline import Outline, Task
+from autograder.course.stub import Stub
+from autograder.course.workspace import Workspace
 
 FORM_SHARE = 0.05
 """The part of an exercise's points that goes to each of its two checks of form."""
@@ -24,6 +29,7 @@ class Check:
     """Which of `student` and `solution` it takes."""
     place: str
     """Its file and line, for messages to the author."""
+    weight: float = 1
 
 
 @dataclass(frozen=True)
@@ -32,17 +38,22 @@ class Mistake:
     exercise: str
     message: str
     source: str
-    """Code that defines the exercise wrongly when it is put below the solution."""
+    """Wrong code to put in place of the exercise, with `course.variants`."""
 
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
     task: Task
+    kind: Kind
+    file: str
+    """The module of the solution that defines it."""
     parameters: tuple[str, ...]
+    """Without `self`. A class has those of its constructor."""
     checks: tuple[Check, ...]
     """The public ones first."""
-    form_points: float
-    """For the right shape, and as much again for leaving the arguments unchanged."""
+    shape_points: float
+    argument_points: float
+    """For leaving the arguments unchanged."""
     mistakes: tuple[Mistake, ...]
     picture: Callable[..., Plot] | None
 
@@ -52,7 +63,12 @@ class Exercise:
 
     @property
     def points(self) -> float:
-        return round(sum(check.points for check in self.checks) + 2 * self.form_points, 2)
+        form = self.shape_points + self.argument_points
+        return round(sum(check.points for check in self.checks) + form, 2)
+
+    @property
+    def form_points(self) -> float:
+        return self.shape_points
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,12 +78,48 @@ class Assignment:
     outline: Outline
     exercises: tuple[Exercise, ...]
     solution: ModuleType
-    source: str
-    """The solution's text."""
+    sources: Mapping[str, str]
+    """The solution's modules by file, the main one first."""
+    stubs: Mapping[str, Stub]
+    """By the same files."""
     alternatives: Mapping[str, str]
-    """Right modules in other styles, by name."""
+    """Right main modules in other styles, by name."""
     files: Mapping[str, bytes]
     """What grading reads of the folder: enough to grade elsewhere, or again at an appeal."""
+    workspace: Workspace
+
+    def inside(self) -> AbstractContextManager[None]:
+        """The author's code runs in this. It changes the current directory."""
+        return self.workspace.entered()
+
+    def run(self, sources: Mapping[str, str]) -> ModuleType:
+        """The main module of a trusted version of the solution, given the files that differ."""
+        return self.workspace.rewritten({**self.sources, **sources}).run(self.main_file)
+
+    @property
+    def main_file(self) -> str:
+        return f"{self.name}.py"
+
+    @property
+    def source(self) -> str:
+        """The text of the solution's main module."""
+        return self.sources[self.main_file]
+
+    @property
+    def solution_files(self) -> dict[str, bytes]:
+        """The solution as a submission."""
+        return {file: text.encode() for file, text in self.sources.items()}
+
+    @property
+    def provided(self) -> dict[str, str]:
+        """The texts of the provided modules, by the names that they are imported by."""
+        paths = {Path(file): text for file, text in self.workspace.texts.items()}
+        return {path.stem: text for path, text in paths.items() if path.parent.name == PROVIDED}
+
+    @property
+    def given(self) -> frozenset[str]:
+        """The top-level names that the stubs define, but for exercises and imports."""
+        return frozenset[str]().union(*(stub.given for stub in self.stubs.values()))
 
     def exercise(self, name: str) -> Exercise:
         return next(exercise for exercise in self.exercises if exercise.name == name)

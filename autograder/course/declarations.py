@@ -28,7 +28,7 @@ def mistake(exercise: str, message: str) -> Callable[[Function], Function]:
     """Declare a wrong version of an exercise, and what to tell a student who behaves like it."""
 
     def mark(function: Function) -> Function:
-        vars(function)["mistake"] = (exercise, message)
+        function.mistake = (exercise, message)  # type: ignore[attr-defined]
         return function
 
     return mark

@@ -4,7 +4,15 @@ from pathlib import Path
 
 from autograder.errors import Refusal
 
+COURSE_FILE = "course.toml"
 OUTLINE_FILE = "assignment.toml"
+PUBLIC_CHECKS = "public_checks.py"
+HIDDEN_CHECKS = "hidden_checks.py"
+MISTAKES = "mistakes.py"
+PICTURES = "pictures.py"
+DATA = "data"
+HIDDEN_DATA = "hidden_data"
+PROVIDED = "provided"
 
 
 def bundled_course() -> Path:

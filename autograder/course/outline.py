@@ -1,18 +1,23 @@
 """assignment.toml: what an assignment asks, what it is worth and when it is due."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Meta, Struct, field
+from msgspec.structs import asdict, replace
 
-from autograder.course.toml_lines import Slip, read_toml, slip
+from autograder.course.locations import COURSE_FILE, OUTLINE_FILE
+from autograder.course.toml_lines import Slip, TomlFile
 
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+ExerciseName = Annotated[str, Meta(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)?$")]
+DottedName = Annotated[str, Meta(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
+T = TypeVar("T")
 Positive = Annotated[float, Meta(gt=0, le=10_000)]
 
 
@@ -23,9 +28,11 @@ class _Table(Struct, frozen=True, forbid_unknown_fields=True):
 class Task(_Table, frozen=True):
     """What the configuration says of one exercise."""
 
-    name: Name
+    name: ExerciseName
+    """A function, a class, a method as `Class.method`, or a variable."""
     title: str
-    points: Positive
+    points: Annotated[float, Meta(ge=0, le=10_000)]
+    """With none it is practice."""
     formula: str = ""
     """LaTeX, without dollar signs."""
     reread: str = ""
@@ -34,6 +41,12 @@ class Task(_Table, frozen=True):
     """Right answers may differ from the solution's, in their values and their lengths."""
     time_limit: Positive = 2.0
     """Seconds of processor time for one call."""
+    memory_limit: Annotated[int, Meta(gt=0, le=1_000_000)] | None = None
+    """In megabytes, where the sandbox's usual limit doesn't suit."""
+    changes_arguments: bool = False
+    """It may, or must, work in place."""
+    forbid: tuple[DottedName, ...] = ()
+    """Calls by their full names, and the loops `for` and `while`."""
 
 
 class RubricItem(_Table, frozen=True):
@@ -58,7 +71,7 @@ class LatePolicy(_Table, frozen=True):
 class Equivalent(_Table, frozen=True):
     """A mutant that no check can catch, because it is right."""
 
-    exercise: Name
+    exercise: ExerciseName
     change: str
     reason: Annotated[str, Meta(pattern=r"\S")]
 
@@ -83,6 +96,13 @@ class Outline(_Table, frozen=True):
         return self.due
 
 
+class _Shared(Struct, frozen=True):
+    """The keys of course.toml that an assignment has too, unless it sets them itself."""
+
+    timezone: str | None = None
+    late: LatePolicy = LatePolicy()
+
+
 _TABLES: dict[str, type[_Table]] = {
     "": Outline,
     "exercise": Task,
@@ -93,20 +113,35 @@ _TABLES: dict[str, type[_Table]] = {
 }
 _ADVICE = {
     "due": "write a date and a time, as in 2027-03-01T23:59:00.",
+    "forbid": 'list calls and loops, as in ["numpy.linalg.lstsq", "sorted", "for"].',
+    "memory_limit": "write a whole number of megabytes, as in 2048.",
     "libraries": 'list the names of modules, as in ["numpy", "scipy"].',
     "name": "write a name in quotes, of letters, digits and _.",
     "reason": "say why the mutant is right.",
 }
 
 
-def read_outline(path: Path) -> Outline:
-    try:
-        outline = msgspec.convert(read_toml(path), Outline)
-    except msgspec.ValidationError as error:
-        raise slip(path, *_reworded(error)) from None
+def outline_from(folder: Path, files: Mapping[str, bytes]) -> Outline:
+    course = TomlFile(folder.parent.parent / COURSE_FILE, files.get(COURSE_FILE, b""))
+    shared = _converted(course, _Shared)
+    for keys, message in _unknown_zone(shared.timezone):
+        raise course.slip(keys, message)
+    toml = TomlFile(folder / OUTLINE_FILE, files[OUTLINE_FILE])
+    outline, own = _converted(toml, Outline), toml.tables()
+    inherited = {key: value for key, value in asdict(shared).items() if key not in own}
+    outline = replace(outline, **inherited)
     for keys, message in _contradictions(outline):
-        raise slip(path, keys, message)
+        raise toml.slip(keys, message)
+    if "late" in own and not outline.due:
+        raise toml.slip(["late"], "`late` does nothing without `due`. Add the due date.")
     return outline
+
+
+def _converted(toml: TomlFile, kind: type[T]) -> T:
+    try:
+        return msgspec.convert(toml.tables(), kind)
+    except msgspec.ValidationError as error:
+        raise toml.slip(*_reworded(error)) from None
 
 
 def _reworded(error: msgspec.ValidationError) -> Slip:
@@ -136,14 +171,17 @@ def _contradictions(outline: Outline) -> Iterator[Slip]:
     for index, entry in enumerate(outline.equivalents):
         if entry.exercise not in (task.name for task in outline.tasks):
             yield ["equivalent", str(index), "exercise"], f"`{entry.exercise}` is no exercise."
-    if outline.timezone is not None:
-        try:
-            ZoneInfo(outline.timezone)
-        except (KeyError, ValueError, OSError):
-            message = f'"{outline.timezone}" is no time zone. Write one like "Europe/Brussels".'
-            yield ["timezone"], message
+    yield from _unknown_zone(outline.timezone)
     if outline.deadline and not outline.deadline.tzinfo:
         yield ["due"], '`due` needs a time zone. Add timezone = "Europe/Brussels".'
+
+
+def _unknown_zone(timezone: str | None) -> Iterator[Slip]:
+    try:
+        if timezone is not None:
+            ZoneInfo(timezone)
+    except (KeyError, ValueError, OSError):
+        yield ["timezone"], f'"{timezone}" is no time zone. Write one like "Europe/Brussels".'
 
 
 def _twins(

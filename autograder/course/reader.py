@@ -1,209 +1,153 @@
 """Read an assignment's folder. Every slip of its author is reported with its file and line."""
 
-import ast
 import inspect
 import sys
-import traceback
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from autograder.course.assignment import FORM_SHARE, Assignment, Check, Exercise, Mistake
-from autograder.course.locations import OUTLINE_FILE
-from autograder.course.outline import Task, read_outline
-from autograder.course.slips import refuse_slips, require_module_name
-from autograder.course.toml_lines import slip
-from autograder.course.variants import with_support
+from autograder.course.assignment import FORM_SHARE, Assignment, Check, Exercise
+from autograder.course.checks import read_checks, share
+from autograder.course.contents import read_files
+from autograder.course.definitions import (
+    imported_modules,
+    kind_of,
+    parameters_of,
+    statements_of,
+)
+from autograder.course.locations import HIDDEN_CHECKS as HIDDEN_CHECKS
+from autograder.course.locations import OUTLINE_FILE, PICTURES
+from autograder.course.locations import PUBLIC_CHECKS as PUBLIC_CHECKS
+from autograder.course.mistakes import read_mistakes
+from autograder.course.outline import Outline, Task, outline_from
+from autograder.course.regions import Regions
+from autograder.course.slips import known_exercise, refuse_clashes, require_module_name
+from autograder.course.stub import stubs_of
+from autograder.course.toml_lines import TomlFile
+from autograder.course.workspace import Workspace
+from autograder.course.workspace import locate_error as locate_error
 from autograder.errors import Refusal
 from autograder.files import decode
 
-PUBLIC_CHECKS = "public_checks.py"
-HIDDEN_CHECKS = "hidden_checks.py"
-MISTAKES = "mistakes.py"
-PICTURES = "pictures.py"
+Refuse = Callable[[str], Refusal]
 
 
 def read_assignment(folder: Path) -> Assignment:
     """The solution's file is named after the folder, and so is the assignment."""
+    folder = folder.absolute()
+    paths = sorted(folder.glob("alternatives/[!.]*.py"))
+    alternatives = {path.stem: decode(path.read_bytes()) for path in paths}
+    return assignment_from(folder, read_files(folder), alternatives)
+
+
+def assignment_from(
+    folder: Path, files: Mapping[str, bytes], alternatives: Mapping[str, str] | None = None
+) -> Assignment:
+    """Nothing is read from `folder`. It gives the assignment its name, and messages their paths."""
     require_module_name(folder.name)
-    outline = read_outline(folder / OUTLINE_FILE)
-    names = [task.name for task in outline.tasks]
-    solution_file = folder / f"{folder.name}.py"
-    for path in (solution_file, folder / PUBLIC_CHECKS, folder / HIDDEN_CHECKS):
-        if not path.is_file():
-            raise Refusal(f"{path} is missing. `autograder new` shows what an assignment holds.")
-    for library in outline.libraries:
-        if not (library in sys.modules or find_spec(library)):
-            message = f"`{library}` isn't installed. Install it, or take it off the list."
-            raise slip(folder / OUTLINE_FILE, ["libraries"], message)
-    solution = run_module(solution_file)
-    checks = [*_checks(folder / PUBLIC_CHECKS, names), *_checks(folder / HIDDEN_CHECKS, names)]
-    _refuse_twins(checks)
-    mistakes = list(_mistakes(folder / MISTAKES, solution, names))
-    pictures = dict(_pictures(folder / PICTURES, names))
+    main, toml = f"{folder.name}.py", TomlFile(folder / OUTLINE_FILE, files[OUTLINE_FILE])
+    outline = outline_from(folder, files)
+    for file in (main, PUBLIC_CHECKS, HIDDEN_CHECKS):
+        if file not in files:
+            advice = "`autograder new` shows what an assignment holds."
+            raise Refusal(f"{folder / file} is missing. {advice}")
+    _require_libraries(outline, toml)
+    workspace = Workspace(folder, files)
+    refuse_clashes(folder, workspace.texts, outline.libraries)
+    solution = workspace.run(main)
+    sources = {file: workspace.texts[file] for file in _with_imports(workspace, main)}
+    modules = {file: Regions(folder / file, text) for file, text in sources.items()}
+    tasks = {
+        task: partial(toml.slip, ["exercise", str(index), "name"])
+        for index, task in enumerate(outline.tasks)
+    }
+    homes = {task.name: _home(task.name, modules, solution, tasks[task]) for task in tasks}
+    checks = read_checks(workspace, list(homes), sources)
+    mistakes = list(read_mistakes(workspace, homes))
+    pictures = dict(_pictures(workspace, list(homes)))
 
-    def exercise(index: int, task: Task) -> Exercise:
-        def refuse(message: str) -> Refusal:
-            return slip(folder / OUTLINE_FILE, ["exercise", str(index), "name"], message)
-
-        function = getattr(solution, task.name, None)
-        own = [check for check in checks if check.exercise == task.name]
-        if not inspect.isfunction(function):
-            raise refuse(f"{solution_file.name} defines no function `{task.name}`.")
-        if not own:
-            raise refuse(f'`{task.name}` has no check. Mark a test with @check("{task.name}").')
-        form_points = round(task.points * FORM_SHARE, 2)
-        shared = _share(task.points - 2 * form_points, own)
-        if min(form_points, *(check.points for check in shared)) <= 0:
-            raise refuse(f"`{task.name}` has too few points to share among its checks.")
+    def exercise(task: Task) -> Exercise:
+        node = statements_of(modules[homes[task.name]].tree, task.name)[0]
+        kind, form = kind_of(task.name, node), round(task.points * FORM_SHARE, 2)
+        argument_points = 0.0 if kind == "variable" or task.changes_arguments else form
         return Exercise(
             task=task,
-            parameters=tuple(inspect.signature(function).parameters),
-            checks=shared,
-            form_points=form_points,
+            kind=kind,
+            file=homes[task.name],
+            parameters=parameters_of(node, is_method=kind == "method"),
+            checks=_own_checks(task, task.points - form - argument_points, checks, tasks[task]),
+            shape_points=form,
+            argument_points=argument_points,
             mistakes=tuple(mistake for mistake in mistakes if mistake.exercise == task.name),
             picture=pictures.get(task.name),
         )
 
-    alternatives = sorted(folder.glob("alternatives/*.py"))
-    graded_with = [folder / OUTLINE_FILE, *sorted(folder.glob("*.py"))]
     return Assignment(
         name=folder.name,
         folder=folder,
         outline=outline,
-        exercises=tuple(exercise(index, task) for index, task in enumerate(outline.tasks)),
+        exercises=tuple(map(exercise, tasks)),
         solution=solution,
-        source=decode(solution_file.read_bytes()),
-        alternatives={path.stem: decode(path.read_bytes()) for path in alternatives},
-        files={path.name: path.read_bytes() for path in graded_with},
+        sources=sources,
+        stubs=stubs_of(modules, homes),
+        alternatives=alternatives or {},
+        files=files,
+        workspace=workspace,
     )
 
 
-def run_module(path: Path) -> ModuleType:
-    """Run one of the author's files. Its `assert`s hold even under `python -O`."""
-    module = ModuleType(f"reference_{path.parent.name}_{path.stem}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module  # dataclasses look their module up
-    try:
-        tree = _parse(path)
-        code = compile(tree, path, "exec", optimize=0)
-    except (SyntaxError, ValueError) as error:
-        line, message = getattr(error, "lineno", None) or 1, error.args[0]
-        raise Refusal(f"{path}:{line}: {message}.") from None
-    refuse_slips(path, tree)
-    try:
-        exec(code, vars(module))
-    except (Exception, SystemExit) as error:
-        raise Refusal(locate_error(error, path.parent, str(path))) from None
-    return module
+def _require_libraries(outline: Outline, toml: TomlFile) -> None:
+    for library in outline.libraries:
+        if not (library in sys.modules or find_spec(library)):
+            message = f"`{library}` isn't installed. Install it, or take it off the list."
+            raise toml.slip(["libraries"], message)
 
 
-def locate_error(error: BaseException, folder: Path, fallback: str) -> str:
-    """An error in the author's code, at the last line of theirs that it passed through."""
-    frames = traceback.extract_tb(error.__traceback__)
-    places = [f"{f.filename}:{f.lineno}" for f in frames if Path(f.filename).parent == folder]
-    return f"{places[-1] if places else fallback}: {type(error).__name__}: {error}"
+def _with_imports(workspace: Workspace, main: str) -> list[str]:
+    """The main module, and those beside it that it imports, directly or not."""
+    files = [main]
+    for file in files:
+        imported = {f"{module}.py" for _, module in imported_modules(workspace.parse(file))}
+        files += sorted(imported.intersection(workspace.texts).difference(files))
+    return files
 
 
-def _parse(path: Path) -> ast.Module:
-    return ast.parse(decode(path.read_bytes()), path)
+def _home(name: str, modules: Mapping[str, Regions], solution: ModuleType, refuse: Refuse) -> str:
+    """The file that defines an exercise."""
+    main, root = next(iter(modules)), name.partition(".")[0]
+    for file, module in modules.items():
+        if statements_of(module.tree, name):
+            if not hasattr(solution, root):
+                raise refuse(f"checks reach `{name}` through {main}, so import `{root}` there.")
+            return file
+    kinds = "method" if "." in name else "function, class or variable"
+    raise refuse(f"{main} defines no {kinds} `{name}`.")
 
 
-def _known(exercise: str, names: list[str], place: str) -> str:
-    if exercise not in names:
-        listed = ", ".join(names)
-        raise Refusal(f"{place}: {OUTLINE_FILE} has no exercise `{exercise}`. It has: {listed}.")
-    return exercise
+def _own_checks(
+    task: Task, points: float, checks: list[Check], refuse: Refuse
+) -> tuple[Check, ...]:
+    own = share(points, [check for check in checks if check.exercise == task.name])
+    if not own:
+        raise refuse(f'`{task.name}` has no check. Mark a test with @check("{task.name}").')
+    if task.points and not any(check.weight for check in own):
+        raise refuse(f"every check of `{task.name}` has weight 0. For practice, set points = 0.")
+    if task.points and any(check.weight and check.points <= 0 for check in own):
+        raise refuse(f"`{task.name}` has too few points to share among its checks.")
+    return own
 
 
-def _checks(path: Path, names: list[str]) -> Iterator[Check]:
-    """A file's checks, each with its weight in place of its points."""
-    module = run_module(path)
-    public = path.name == PUBLIC_CHECKS
-    for node in _parse(path).body:
-        if not isinstance(node, ast.FunctionDef):
-            continue
-        test, place = getattr(module, node.name), f"{path}:{node.lineno}"
-        marking = getattr(test, "marking", None)
-        if node.name.startswith("test") != bool(marking):
-            raise Refusal(f'{place}: a check is named test_… and marked with @check("exercise").')
-        if not marking:
-            continue
-        if not (test.__doc__ or "").strip():
-            raise Refusal(f"{place}: give the check a docstring. Students see it as its title.")
-        allowed = ["student"] if public else ["student", "solution"]
-        taken = tuple(inspect.signature(test).parameters)
-        if taken == ("arguments", "kwargs"):  # Hypothesis puts off its complaint until the call
-            try:
-                test()
-            except Exception as error:
-                raise Refusal(f"{place}: {error}") from None
-        if "student" not in taken or not set(taken) <= set(allowed):
-            raise Refusal(
-                f"{place}: this check may take `{'` and `'.join(allowed)}`, "
-                f"and whatever @given draws, but it takes ({', '.join(taken)})."
-            )
-        title = " ".join(test.__doc__.strip().split("\n\n")[0].split())
-        exercise = _known(marking.exercise, names, place)
-        yield Check(node.name, title, exercise, marking.weight, public, test, taken, place)
-
-
-def _refuse_twins(checks: list[Check]) -> None:
-    first: dict[str, Check] = {}
-    for check in checks:
-        if first.setdefault(check.name, check) is not check:
-            raise Refusal(f"{check.place}: {first[check.name].place} has the same name.")
-
-
-def _share(points: float, checks: list[Check]) -> tuple[Check, ...]:
-    """Turn weights into whole hundredths of a point that add up exactly."""
-    total = sum(check.points for check in checks)
-    shares = [round(points * check.points / total, 2) for check in checks[:-1]]
-    shares.append(round(points - sum(shares), 2))
-    return tuple(replace(check, points=share) for check, share in zip(checks, shares, strict=True))
-
-
-def _mistakes(path: Path, solution: ModuleType, names: list[str]) -> Iterator[Mistake]:
-    if not path.is_file():
+def _pictures(workspace: Workspace, names: list[str]) -> Iterator[tuple[str, Callable[..., Any]]]:
+    if PICTURES not in workspace.texts:
         return
-    module = _run_beside(path, solution)
-    provided = {"autograder", path.parent.name}
-    marked, support = [], []
-    for node in _parse(path).body:
-        if isinstance(node, ast.FunctionDef) and hasattr(getattr(module, node.name), "mistake"):
-            marked.append(node)
-        elif not (isinstance(node, ast.Expr) or getattr(node, "module", None) in provided):
-            support.append(node)
-    for node in marked:
-        name, place = node.name, f"{path}:{node.lineno}"
-        exercise, message = getattr(module, name).mistake
-        node.name, node.decorator_list = _known(exercise, names, place), []
-        right = getattr(solution, exercise, None)
-        if inspect.isfunction(right) and len(node.args.args) != right.__code__.co_argcount:
-            taken = ", ".join(inspect.signature(right).parameters)
-            raise Refusal(f"{place}: a mistake takes what its exercise does: ({taken}).")
-        yield Mistake(name, exercise, message, with_support(node, support))
-
-
-def _run_beside(path: Path, solution: ModuleType) -> ModuleType:
-    """Run a file that may import the solution by the assignment's name."""
-    name = path.parent.name
-    shadowed = sys.modules.get(name)
-    sys.modules[name] = solution
-    try:
-        return run_module(path)
-    finally:
-        del sys.modules[name]
-        if shadowed:
-            sys.modules[name] = shadowed
-
-
-def _pictures(path: Path, names: list[str]) -> Iterator[tuple[str, Callable[..., Any]]]:
-    if not path.is_file():
-        return
-    for function in filter(inspect.isfunction, vars(run_module(path)).values()):
+    for function in filter(inspect.isfunction, vars(workspace.run(PICTURES)).values()):
+        place = f"{workspace.folder / PICTURES}:{function.__code__.co_firstlineno}"
         for exercise in getattr(function, "picture", ()):
-            yield _known(exercise, names, f"{path}:{function.__code__.co_firstlineno}"), function
+            yield known_exercise(exercise, names, place), function
+
+
+def run_module(path: Path) -> ModuleType:
+    return Workspace(path.parent, read_files(path.parent)).run(path.name)

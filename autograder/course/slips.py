@@ -3,16 +3,17 @@
 import ast
 import keyword
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain
 from pathlib import Path
 
+from autograder.course.locations import OUTLINE_FILE
 from autograder.errors import Refusal
 
 _TAKEN_NAMES = sys.stdlib_module_names | {
-    *("autograder", "hypothesis", "matplotlib", "numpy", "otter", "pytest"),
-    *("conftest", "hidden_checks", "mistakes", "pictures", "public_checks"),
+    *("autograder", "hypothesis", "matplotlib", "numpy", "otter", "pytest")
 }
+_OWN_NAMES = {"conftest", "hidden_checks", "mistakes", "pictures", "public_checks"}
 _MARKERS = {
     "check": '@check("exercise")',
     "mistake": '@mistake("exercise", "What to tell the student.")',
@@ -27,8 +28,24 @@ def require_module_name(name: str) -> None:
             f"\"{name}\" can't name an assignment, because Python couldn't import it. "
             "Use letters, digits and _, as in decision_trees."
         )
-    if name.lower() in _TAKEN_NAMES:
+    if name.lower() in _TAKEN_NAMES | _OWN_NAMES:
         raise Refusal(f'"{name}" would hide the module of that name. Choose another.')
+
+
+def refuse_clashes(folder: Path, modules: Collection[str], libraries: Collection[str]) -> None:
+    """Each of an assignment's modules is imported by its file's name."""
+    taken = {*_TAKEN_NAMES, *libraries}
+    for file in modules:
+        if (name := Path(file).stem) in taken:
+            raise Refusal(f"{folder / file} would hide another module `{name}`. Rename it.")
+        taken.add(name)
+
+
+def known_exercise(exercise: str, names: list[str], place: str) -> str:
+    if exercise not in names:
+        listed = ", ".join(names)
+        raise Refusal(f"{place}: {OUTLINE_FILE} has no exercise `{exercise}`. It has: {listed}.")
+    return exercise
 
 
 def refuse_slips(path: Path, module: ast.Module) -> None:
@@ -48,8 +65,12 @@ def _in_definitions(module: ast.Module) -> Iterator[tuple[int, str]]:
             name = ast.unparse(getattr(decorator, "func", decorator))
             if name in _MARKERS and not getattr(decorator, "args", None):
                 yield decorator.lineno, f"write {_MARKERS[name]}."
-            elif name in _MARKERS and not (each in module.body and type(each) is ast.FunctionDef):
+            elif name in _MARKERS and not (each in module.body and type(each) in _marked(name)):
                 yield decorator.lineno, f"@{name} goes on a plain function, outside any block."
+
+
+def _marked(marker: str) -> tuple[type, ...]:
+    return (ast.FunctionDef, ast.ClassDef) if marker == "mistake" else (ast.FunctionDef,)
 
 
 def _in_calls(module: ast.Module) -> Iterator[tuple[int, str]]:
@@ -60,8 +81,6 @@ def _in_calls(module: ast.Module) -> Iterator[tuple[int, str]]:
     )
     for node in chain.from_iterable(map(ast.walk, checks)):
         match node:
-            case ast.Call(func=ast.Attribute(ast.Name("student" | "solution")), keywords=[_, *_]):
-                yield node.lineno, "pass arguments by position: students may rename them."
-            case ast.Attribute(ast.Name("pytest"), attr) if attr != "approx":
+            case ast.Attribute(ast.Name("pytest"), attr) if attr not in ("approx", "raises"):
                 advice = "Use `assert`, `assert_close` and @given."
                 yield node.lineno, f"`pytest.{attr}` has no meaning in grading. {advice}"

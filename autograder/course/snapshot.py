@@ -1,19 +1,17 @@
 """Read an assignment from its `files`, where its folder is out of reach."""
 
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 from autograder.course.assignment import Assignment
-from autograder.course.reader import read_assignment
+from autograder.course.reader import assignment_from
 
 
 @contextmanager
 def unpacked_assignment(name: str, files: Mapping[str, bytes]) -> Iterator[Assignment]:
-    with tempfile.TemporaryDirectory(prefix="autograder-") as temporary:
-        folder = Path(temporary, name)
-        folder.mkdir()
-        for file, data in files.items():
-            (folder / Path(file).name).write_bytes(data)
-        yield read_assignment(folder)
+    assignment = assignment_from(Path("/reference", name), files)
+    try:
+        yield assignment
+    finally:
+        assignment.workspace.close()

@@ -23,30 +23,40 @@ _TYPING_HINTS = {
 }
 
 
+class TomlFile:
+    def __init__(self, path: Path, data: bytes) -> None:
+        self.path, self.text = path, decode(data)
+
+    def tables(self) -> dict[str, Any]:
+        try:
+            tables = tomllib.loads(self.text)
+        except tomllib.TOMLDecodeError as error:
+            raise _not_toml(self.path, self.text, error) from None
+        for keys, message in _swallowed_backslashes(tables, []):
+            raise self.slip(keys, message)
+        return tables
+
+    def slip(self, keys: list[str], message: str) -> Refusal:
+        """An error at the line that keys such as `["exercise", "2", "points"]` lead to."""
+        lines = self.text.split("\n")
+
+        def keys_found(last_line: int) -> int:
+            """TOML's parser keeps no lines, so see how much of the file it needs for the keys."""
+            for end, closing in product(range(last_line + 1, len(lines) + 1), ("", "]")):
+                with suppress(tomllib.TOMLDecodeError):
+                    return _depth(tomllib.loads("\n".join([*lines[:end], closing])), keys)
+            return 0
+
+        found = bisect_left(range(len(lines)), keys_found(len(lines) - 1), key=keys_found)
+        return Refusal(f"{self.path}:{found + 1}: {message}")
+
+
 def read_toml(path: Path) -> dict[str, Any]:
-    text = decode(path.read_bytes())
-    try:
-        tables = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise _not_toml(path, text, error) from None
-    for keys, message in _swallowed_backslashes(tables, []):
-        raise slip(path, keys, message)
-    return tables
+    return TomlFile(path, path.read_bytes()).tables()
 
 
 def slip(path: Path, keys: list[str], message: str) -> Refusal:
-    """An error at the line that keys such as `["exercise", "2", "points"]` lead to."""
-    lines = decode(path.read_bytes()).split("\n")
-
-    def keys_found(last_line: int) -> int:
-        """TOML's parser keeps no lines, so see how much of the file it needs to reach the keys."""
-        for end, closing in product(range(last_line + 1, len(lines) + 1), ("", "]")):
-            with suppress(tomllib.TOMLDecodeError):
-                return _depth(tomllib.loads("\n".join([*lines[:end], closing])), keys)
-        return 0
-
-    found = bisect_left(range(len(lines)), keys_found(len(lines) - 1), key=keys_found)
-    return Refusal(f"{path}:{found + 1}: {message}")
+    return TomlFile(path, path.read_bytes()).slip(keys, message)
 
 
 def _not_toml(path: Path, text: str, error: tomllib.TOMLDecodeError) -> Refusal:

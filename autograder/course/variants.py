@@ -1,41 +1,62 @@
-"""Versions of the solution: its stub, and modules in which some functions are written otherwise."""
+"""Versions of the solution: its stub, and modules in which some exercises are written otherwise.
+
+An exercise's source is top-level code. A method's is a `def` without indentation.
+"""
 
 import ast
+import re
 from collections.abc import Mapping
 
 from autograder.course.assignment import Assignment, Mistake
+from autograder.course.definitions import Definition, first_line, statements_of
+from autograder.course.regions import body_indent, heading
 
 
 def function_source(module: str, name: str) -> str:
-    """A top-level function's text."""
-    lines, node = module.split("\n"), _functions(module)[name]
-    return "\n".join(lines[_first_line(node) : node.end_lineno])
+    """The text of a function, a class or a method, or of the statements that set a variable."""
+    lines = module.split("\n")
+    start, end, indent = _place(module, name)
+    return "\n".join(line.removeprefix(indent) for line in lines[start:end])
 
 
 def with_functions(module: str, sources: Mapping[str, str]) -> str:
-    """A module with the named top-level functions replaced by other code."""
-    lines = module.split("\n")
-    for name, node in reversed(_functions(module).items()):
-        if name in sources:
-            lines[_first_line(node) : node.end_lineno] = sources[name].strip("\n").split("\n")
-    return "\n".join(lines)
+    """A module with other code for those of the named exercises that it defines."""
+    for name, source in sources.items():
+        if statements_of(ast.parse(module), name):
+            lines, (start, end, indent) = module.split("\n"), _place(module, name)
+            lines[start:end] = [line and indent + line for line in source.strip("\n").split("\n")]
+            module = "\n".join(lines)
+    return module
 
 
 def with_mistake(module: str, mistake: Mistake) -> str:
     return with_functions(module, {mistake.exercise: mistake.source})
 
 
+def variant(assignment: Assignment, sources: Mapping[str, str]) -> dict[str, str]:
+    """The solution's modules by file, with other code for the named exercises."""
+    modules = dict(assignment.sources)
+    for name, source in sources.items():
+        file = assignment.exercise(name).file
+        modules[file] = with_functions(modules[file], {name: source})
+    return modules
+
+
 def with_body(module: str, name: str, body: str) -> str:
-    """A function's signature and docstring above another body, given without indentation."""
-    lines, node = module.split("\n"), _functions(module)[name]
-    first = node.body[0]
-    end = first.end_lineno if ast.get_docstring(node) else first.lineno - 1
-    indented = [" " * first.col_offset + line for line in body.split("\n")]
-    return "\n".join([*lines[node.lineno - 1 : end], *indented])
+    """A function's or method's signature and docstring above another body."""
+    source = function_source(module, name)
+    lines, [node] = source.split("\n"), ast.parse(source).body
+    assert isinstance(node, Definition)
+    indent = body_indent(lines, node)
+    return "\n".join([heading(lines, node), re.sub("(?m)^", indent, body)])
 
 
 def with_support(function: ast.stmt, support: list[ast.stmt]) -> str:
     """A function below the imports, helpers and constants of its file that it uses."""
+    return "\n\n\n".join(map(ast.unparse, [*support_of(function, support), function]))
+
+
+def support_of(function: ast.stmt, support: list[ast.stmt]) -> list[ast.stmt]:
     kept = [function]
     for node in reversed(support):
         used = {each.id for part in kept for each in ast.walk(part) if isinstance(each, ast.Name)}
@@ -43,42 +64,26 @@ def with_support(function: ast.stmt, support: list[ast.stmt]) -> str:
         keys = ("name", "asname", "id")
         if used & {str(getattr(each, key, "")).partition(".")[0] for each in named for key in keys}:
             kept.insert(0, node)
-    return "\n\n\n".join(map(ast.unparse, kept))
+    return kept[:-1]
 
 
 def stub_function(assignment: Assignment, name: str) -> str:
-    return with_body(assignment.source, name, "raise NotImplementedError")
+    """The piece of the stub that holds an exercise. For a method, that is its class."""
+    stub = assignment.stubs[assignment.exercise(name).file]
+    return next(piece.text for piece in stub.pieces if name in piece.exercises)
 
 
 def stub_module(assignment: Assignment) -> str:
-    """The solution's docstring and imports, and every exercise without its body.
-
-    Helpers, constants and comments are left out, since they may give the solution away.
-    """
-    return (
-        "\n\n\n".join(
-            [
-                stub_header(assignment),
-                *(stub_function(assignment, name) for name in assignment.names),
-            ]
-        )
-        + "\n"
-    )
+    return assignment.stubs[assignment.main_file].text
 
 
 def stub_header(assignment: Assignment) -> str:
-    lines, tree = assignment.source.split("\n"), ast.parse(assignment.source)
-    kept = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
-    header = ""
-    for node in tree.body[: bool(ast.get_docstring(tree))] + kept:
-        gap = "\n" if node.lineno > 1 and not lines[node.lineno - 2].strip() else ""
-        header += f"{gap}{ast.get_source_segment(assignment.source, node)}\n"
-    return header.strip("\n")
+    return assignment.stubs[assignment.main_file].header
 
 
-def _functions(module: str) -> dict[str, ast.FunctionDef]:
-    return {node.name: node for node in ast.parse(module).body if isinstance(node, ast.FunctionDef)}
-
-
-def _first_line(node: ast.FunctionDef) -> int:
-    return min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)]) - 1
+def _place(module: str, name: str) -> tuple[int, int, str]:
+    """A slice of the module's lines, and their indentation."""
+    nodes = statements_of(ast.parse(module), name)
+    line = module.split("\n")[nodes[0].lineno - 1]
+    indent = line[: len(line) - len(line.lstrip())]
+    return first_line(nodes[0]) - 1, nodes[-1].end_lineno or 0, indent

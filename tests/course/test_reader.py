@@ -40,8 +40,8 @@ def table(name, slip, *keys):
         ("points = 3", "points = 2,5", "isn't TOML"),
         ("points = 3", "points =\xa03", "no-break space"),
         ("points = 3", 'points = "3"', "without quotes"),
-        ("points = 3", "points = -3", "> 0"),
-        ("points = 3", "points = nan", "> 0"),
+        ("points = 3", "points = -3", ">= 0"),
+        ("points = 3", "points = nan", ">= 0"),
         ("points = 3", "pionts = 3", "The keys here are name, title, points"),
         ("points = 3", "points = 3\ndue = 2027-03-01T10:00:00Z  # here", "top of the file"),
         ("points = 3", "points = 3\npoints = 4  # here", "isn't TOML"),
@@ -70,8 +70,8 @@ def table(name, slip, *keys):
         (*table("exercise", 'name = "mode"', 'title = ""', "points = 1"), "defines no function"),
         (
             'title = "The variance"\npoints = 3',
-            'title = """\npoints = 1\n"""\npoints = 0  # here',
-            "> 0",
+            'title = """\npoints = 1\n"""\npoints = -1  # here',
+            ">= 0",
         ),
     ],
 )
@@ -96,7 +96,6 @@ def decorated(*lines):
         (ASSERTION, "assert_close(spread, solution.varaince(x))", "varaince"),
         (ASSERTION, "assert_close(sprad, 0)", "NameError"),
         (ASSERTION, "assert_close(spread, -1)", "The solution fails test_variance"),
-        (ASSERTION, "student.variance(x=x)", "by position"),
         (ASSERTION, 'pytest.fail("no")', "no meaning in grading"),
         ("import numbers, sizes", "import numbers, size", "ImportError"),
         ("import numbers, sizes", "import numbers, sizes; raise SystemExit", "SystemExit"),
@@ -104,7 +103,7 @@ def decorated(*lines):
         (MARKER, "@check", '@check("exercise")'),
         (MARKER, "@check()", '@check("exercise")'),
         (MARKER, '@check("variance", points=3)', "points"),
-        (MARKER, '@check("variance", weight=0)', "above 0"),
+        (MARKER, '@check("variance", weight=-1)', "weight"),
         (MARKER, f"@pytest.mark.skip  # here\n{MARKER}", "no meaning in grading"),
         (HEADER, "def variance_is_right(student, solution, x):", "named test_"),
         (HEADER, "def test_average(student, solution, x):", "defined twice"),
@@ -180,4 +179,4 @@ def test_files_read_the_same_as_windows_saves_them(draft, encoding):
 def test_checks_share_the_points_by_weight(draft):
     variance = read_assignment(draft.folder).exercise("variance")
     assert [check.points for check in variance.checks] == [0.68, 2.02]
-    assert (variance.form_points, variance.points) == (0.15, 3)
+    assert (variance.shape_points, variance.argument_points, variance.points) == (0.15, 0.15, 3)

@@ -1,0 +1,68 @@
+"""public_checks.py and hidden_checks.py → checks, and their shares of the points."""
+
+import ast
+import inspect
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from autograder.course.assignment import Check
+from autograder.course.definitions import imported_modules
+from autograder.course.locations import HIDDEN_CHECKS, PUBLIC_CHECKS
+from autograder.course.slips import known_exercise
+from autograder.course.workspace import Workspace
+from autograder.errors import Refusal
+
+
+def read_checks(workspace: Workspace, names: list[str], solution: Collection[str]) -> list[Check]:
+    """They have no points yet. `solution` is its modules' files."""
+    first: dict[str, Check] = {}
+    for file in (PUBLIC_CHECKS, HIDDEN_CHECKS):
+        for line, module in imported_modules(workspace.parse(file)):
+            if f"{module}.py" in solution:
+                raise Refusal(
+                    f"{workspace.folder / file}:{line}: checks don't import the solution. "
+                    "They take `student` and `solution` as arguments."
+                )
+        for check in _checks(workspace, file, names):
+            if first.setdefault(check.name, check) is not check:
+                raise Refusal(f"{check.place}: {first[check.name].place} has the same name.")
+    return list(first.values())
+
+
+def share(points: float, checks: list[Check]) -> tuple[Check, ...]:
+    """Turn weights into whole hundredths of a point that add up exactly."""
+    weighted = [check for check in checks if check.weight]
+    total = sum(check.weight for check in weighted)
+    shares = {check: round(points * check.weight / total, 2) for check in weighted[:-1]}
+    shares |= dict.fromkeys(weighted[-1:], round(points - sum(shares.values()), 2))
+    return tuple(replace(check, points=shares.get(check, 0.0)) for check in checks)
+
+
+def _checks(workspace: Workspace, file: str, names: list[str]) -> Iterator[Check]:
+    module, public = workspace.run(file), file == PUBLIC_CHECKS
+    for node in workspace.parse(file).body:
+        if not isinstance(node, ast.FunctionDef):
+            continue
+        test, place = getattr(module, node.name), f"{workspace.folder / file}:{node.lineno}"
+        marking = getattr(test, "marking", None)
+        if node.name.startswith("test") != bool(marking):
+            raise Refusal(f'{place}: a check is named test_… and marked with @check("exercise").')
+        if not marking:
+            continue
+        if not (test.__doc__ or "").strip():
+            raise Refusal(f"{place}: give the check a docstring. Students see it as its title.")
+        allowed = ["student"] if public else ["student", "solution"]
+        taken = tuple(inspect.signature(test).parameters)
+        if taken == ("arguments", "kwargs"):  # Hypothesis puts off its complaint until the call
+            try:
+                test()
+            except Exception as error:
+                raise Refusal(f"{place}: {error}") from None
+        if "student" not in taken or not set(taken) <= set(allowed):
+            raise Refusal(
+                f"{place}: this check may take `{'` and `'.join(allowed)}`, "
+                f"and whatever @given draws, but it takes ({', '.join(taken)})."
+            )
+        title = " ".join(test.__doc__.strip().split("\n\n")[0].split())
+        exercise = known_exercise(marking.exercise, names, place)
+        yield Check(node.name, title, exercise, 0.0, public, test, taken, place, marking.weight)

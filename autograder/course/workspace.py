@@ -1,0 +1,123 @@
+"""Where an author's code runs: in a private copy of the files, with its own modules to import."""
+
+import ast
+import shutil
+import sys
+import tempfile
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import chdir, contextmanager
+from copy import copy
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from multiprocessing.util import Finalize
+from pathlib import Path, PurePosixPath
+from types import ModuleType
+
+from autograder.course.locations import DATA, PROVIDED
+from autograder.course.slips import refuse_slips
+from autograder.errors import Refusal
+from autograder.files import decode
+
+
+class Workspace(MetaPathFinder, Loader):
+    """Messages name the author's `folder`. Code reads the copy in `home`, which no edit reaches."""
+
+    def __init__(self, folder: Path, files: Mapping[str, bytes]) -> None:
+        self.folder = folder
+        temporary = tempfile.mkdtemp(prefix="autograder-")
+        # Unlike `atexit`, this also runs in a worker, and never in a fork of its process.
+        self.close = Finalize(self, shutil.rmtree, (temporary, True), exitpriority=0)
+        self.home = Path(temporary, folder.name)
+        for file, data in files.items():
+            path = self.home / file
+            if not path.resolve().is_relative_to(self.home.resolve()):
+                raise Refusal(f'"{file}" lies outside the folder of {folder.name}.')
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+        self.texts = {file: decode(data) for file, data in files.items() if _is_module(file)}
+        """Of the modules, by file."""
+        self._files = {PurePosixPath(file).stem: file for file in self.texts}
+        self._modules: dict[str, ModuleType] = {}
+        self._original: Workspace | None = None
+
+    @property
+    def data(self) -> Path | None:
+        """The copy of data/."""
+        return self.home / DATA if (self.home / DATA).is_dir() else None
+
+    @contextmanager
+    def entered(self) -> Iterator[None]:
+        """`data/…` is readable and the modules are importable, for the whole process."""
+        if sys.meta_path[0] is self:
+            yield
+            return
+        outer = {name: sys.modules.pop(name) for name in self._files if name in sys.modules}
+        sys.modules.update(self._modules)
+        sys.meta_path.insert(0, self)
+        try:
+            with chdir(self.home):
+                yield
+        finally:
+            sys.meta_path.remove(self)
+            self._modules |= {n: sys.modules.pop(n) for n in self._files if n in sys.modules}
+            sys.modules.update(outer)
+
+    def run(self, file: str) -> ModuleType:
+        """One of the modules. It runs once."""
+        with self.entered():
+            try:
+                return import_module(PurePosixPath(file).stem)
+            except Refusal:
+                raise
+            except (Exception, SystemExit) as error:
+                raise Refusal(locate_error(error, self.folder, f"{self.folder / file}")) from None
+
+    def rewritten(self, texts: Mapping[str, str]) -> "Workspace":
+        """The same place, with other texts for some modules. Those run afresh."""
+        other = copy(self)
+        other._original, other.texts = self, {**self.texts, **texts}  # the original owns `home`
+        other._modules = {n: m for n, m in self._modules.items() if self._files[n] not in texts}
+        return other
+
+    def parse(self, file: str) -> ast.Module:
+        path = self.folder / file
+        try:
+            return ast.parse(self.texts[file], path)
+        except (SyntaxError, ValueError) as error:
+            raise _unreadable(path, error) from None
+
+    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in self._files else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        """Its `assert`s hold even under `python -O`."""
+        file = self._files[module.__name__]
+        path, tree = self.folder / file, self.parse(file)
+        try:
+            code = compile(tree, path, "exec", optimize=0)
+        except SyntaxError as error:
+            raise _unreadable(path, error) from None
+        if not self._original:
+            refuse_slips(path, tree)
+        module.__file__ = str(self.home / file)
+        exec(code, vars(module))
+
+
+def locate_error(error: BaseException, folder: Path, fallback: str) -> str:
+    """An error in the author's code, at the last line of theirs that it passed through."""
+    frames, own = traceback.extract_tb(error.__traceback__), (folder, folder / PROVIDED)
+    places = [f"{f.filename}:{f.lineno}" for f in frames if Path(f.filename).parent in own]
+    message = f"{places[-1] if places else fallback}: {type(error).__name__}: {error}"
+    if isinstance(error, FileNotFoundError):
+        message += ". Grading has only the files in data/ and hidden_data/."
+    return message
+
+
+def _is_module(file: str) -> bool:
+    return file.endswith(".py") and file.rpartition("/")[0] in ("", PROVIDED)
+
+
+def _unreadable(path: Path, error: Exception) -> Refusal:
+    return Refusal(f"{path}:{getattr(error, 'lineno', None) or 1}: {error.args[0]}.")
