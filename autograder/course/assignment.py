@@ -10,6 +10,7 @@ from autograder.course.declarations import Plot
 from autograder.course.definitions import Kind
 from autograder.course.locations import PROVIDED
 from autograder.course.outline import Outline, Task
+from autograder.course.places import run_to_places
 from autograder.course.stub import Stub
 from autograder.course.workspace import Workspace
 
@@ -56,10 +57,19 @@ class Exercise:
     """For leaving the arguments unchanged."""
     mistakes: tuple[Mistake, ...]
     picture: Callable[..., Plot] | None
+    reads: frozenset[str]
+    """The names that its checks take from `student` and `solution`, where they spell them out."""
+    solution: ModuleType
+    """The solution as it stands at this exercise's place."""
 
     @property
     def name(self) -> str:
         return self.task.name
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Those that it defines or changes."""
+        return self.task.sets or (self.name,)
 
     @property
     def points(self) -> float:
@@ -78,6 +88,7 @@ class Assignment:
     outline: Outline
     exercises: tuple[Exercise, ...]
     solution: ModuleType
+    """Each variable that is an exercise has the value that it had at its place."""
     sources: Mapping[str, str]
     """The solution's modules by file, the main one first."""
     stubs: Mapping[str, Stub]
@@ -92,9 +103,12 @@ class Assignment:
         """The author's code runs in this. It changes the current directory."""
         return self.workspace.entered()
 
-    def run(self, sources: Mapping[str, str]) -> ModuleType:
-        """The main module of a trusted version of the solution, given the files that differ."""
-        return self.workspace.rewritten({**self.sources, **sources}).run(self.main_file)
+    def run(self, sources: Mapping[str, str], exercise: Exercise) -> ModuleType:
+        """A trusted version of the solution, given its modules, at an exercise's place."""
+        workspace = self.workspace.rewritten({**self.sources, **sources})
+        watched = {each.name: exercise.reads if each is exercise else () for each in self.exercises}
+        module, states = run_to_places(workspace, self.main_file, watched)
+        return states.get(exercise.name, module)
 
     @property
     def main_file(self) -> str:

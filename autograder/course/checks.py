@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
@@ -27,6 +28,21 @@ def read_checks(workspace: Workspace, names: list[str], solution: Collection[str
             if first.setdefault(check.name, check) is not check:
                 raise Refusal(f"{check.place}: {first[check.name].place} has the same name.")
     return list(first.values())
+
+
+def names_read(workspace: Workspace) -> defaultdict[str, set[str]]:
+    """By exercise, what its checks spell out after `student.` and `solution.`."""
+    names = defaultdict[str, set[str]](set)
+    for node in (*workspace.parse(PUBLIC_CHECKS).body, *workspace.parse(HIDDEN_CHECKS).body):
+        exercise, read = "", set()
+        for each in ast.walk(node):
+            match each:
+                case ast.Call(ast.Name("check"), [ast.Constant(str(name))]):
+                    exercise = exercise or name
+                case ast.Attribute(ast.Name("student" | "solution"), name):
+                    read.add(name)
+        names[exercise] |= read
+    return names
 
 
 def share(points: float, checks: list[Check]) -> tuple[Check, ...]:

@@ -3,31 +3,44 @@
 import ast
 import symtable
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
 Kind = Literal["function", "class", "method", "variable"]
 Definition = ast.FunctionDef | ast.ClassDef
 
 
-def statements_of(module: ast.Module, name: str) -> list[ast.stmt]:
-    """A definition, or all from the first statement that sets a variable to the last."""
+def statements_of(source: str, name: str) -> list[ast.stmt]:
+    """A definition, a section, or all from the first statement that sets a variable to the last."""
     owner, _, own = name.rpartition(".")
-    body = module.body
+    body = ast.parse(source).body
+    if section := section_of(source, name):
+        body = [node for node in body if node.lineno in section]
     if owner:
         classes = [node for node in body if isinstance(node, ast.ClassDef) and node.name == owner]
         body = classes[-1].body if classes else []
     if found := [node for node in body if isinstance(node, Definition) and node.name == own]:
         return [found[0] if owner else found[-1]]  # a property comes before its setter
+    if section and not owner:
+        return body
     if owner or not any(name in bound_names(node) for node in body):
         return []
     setting = [index for index, node in enumerate(body) if name in set_names(node)]
     return body[setting[0] : setting[-1] + 1]
 
 
+def section_of(source: str, name: str) -> range:
+    """The numbers of the lines from `# %% NAME` to the next `# %%`. Empty if there are none."""
+    lines = [*source.split("\n"), "# %%"] if "# %%" in source else []
+    marks = [number for number, line in enumerate(lines, 1) if line.startswith("# %%")]
+    sections = (range(start, stop) for start, stop in pairwise(marks))
+    return next((each for each in sections if lines[each.start - 1][4:].strip() == name), range(0))
+
+
 def kind_of(name: str, node: ast.stmt) -> Kind:
-    if isinstance(node, ast.FunctionDef):
-        return "method" if "." in name else "function"
-    return "class" if isinstance(node, ast.ClassDef) else "variable"
+    if not isinstance(node, Definition) or node.name != name.rpartition(".")[2]:
+        return "variable"
+    return "class" if isinstance(node, ast.ClassDef) else "method" if "." in name else "function"
 
 
 def parameters_of(node: ast.stmt, *, is_method: bool) -> tuple[str, ...]:

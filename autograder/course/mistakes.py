@@ -23,12 +23,11 @@ def read_mistakes(workspace: Workspace, homes: Mapping[str, str]) -> Iterator[Mi
             marked.append(node)
         elif not (isinstance(node, ast.Expr) or getattr(node, "module", "") == "autograder"):
             support.append(node)
-    trees = {file: workspace.parse(file) for file in set(homes.values())}
     for node in marked:
         name, place = node.name, f"{workspace.folder / MISTAKES}:{node.lineno}"
         exercise, message = getattr(module, name).mistake
         file = homes[known_exercise(exercise, list(homes), place)]
-        right = statements_of(trees[file], exercise)[0]
+        right = statements_of(workspace.texts[file], exercise)[0]
         _require_likeness(node, right, place)
         # In its new place it has the names of that module, and of the main one if it is that.
         there = (file, f"{workspace.folder.name}.py")

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Meta, Struct, field
 from msgspec.structs import asdict, replace
 
+from autograder.course.contents import settings_files
 from autograder.course.locations import COURSE_FILE, OUTLINE_FILE
 from autograder.course.toml_lines import Slip, TomlFile
 
@@ -18,6 +19,7 @@ Name = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 ExerciseName = Annotated[str, Meta(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)?$")]
 DottedName = Annotated[str, Meta(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
 T = TypeVar("T")
+Points = Annotated[float, Meta(ge=0, le=10_000)]
 Positive = Annotated[float, Meta(gt=0, le=10_000)]
 
 
@@ -31,7 +33,7 @@ class Task(_Table, frozen=True):
     name: ExerciseName
     """A function, a class, a method as `Class.method`, or a variable."""
     title: str
-    points: Annotated[float, Meta(ge=0, le=10_000)]
+    points: Points
     """With none it is practice."""
     formula: str = ""
     """LaTeX, without dollar signs."""
@@ -45,8 +47,14 @@ class Task(_Table, frozen=True):
     """In megabytes, where the sandbox's usual limit doesn't suit."""
     changes_arguments: bool = False
     """It may, or must, work in place."""
-    forbid: tuple[DottedName, ...] = ()
-    """Calls by their full names, and the loops `for` and `while`."""
+    forbid: tuple[str, ...] = ()
+    """Calls by their full names, methods as `.sort`, and constructs such as `for`."""
+    all_or_nothing: bool = False
+    """One failed check costs all of its points."""
+    sets: tuple[DottedName, ...] = ()
+    """The names that it binds or changes, if `name` is only the label of its section."""
+    known_as: tuple[str, ...] = ()
+    """Its names in the notebook that it was imported from."""
 
 
 class RubricItem(_Table, frozen=True):
@@ -58,8 +66,13 @@ class RubricItem(_Table, frozen=True):
 class Question(_Table, frozen=True):
     name: Name
     text: str
-    points: Positive
+    points: Points
     rubric: tuple[RubricItem, ...] = ()
+    kind: Literal["text", "code"] = "text"
+    """A person marks either. Code is shown with its saved output."""
+    starter: str = ""
+    """What its answer holds at first."""
+    known_as: tuple[str, ...] = ()
 
 
 class LatePolicy(_Table, frozen=True):
@@ -79,7 +92,7 @@ class Equivalent(_Table, frozen=True):
 class Outline(_Table, frozen=True):
     title: str
     seed: int
-    tasks: Annotated[tuple[Task, ...], Meta(min_length=1)] = field(name="exercise")
+    tasks: tuple[Task, ...] = field(name="exercise", default=())
     questions: tuple[Question, ...] = field(name="question", default=())
     equivalents: tuple[Equivalent, ...] = field(name="equivalent", default=())
     libraries: tuple[Name, ...] = ("numpy",)
@@ -87,6 +100,14 @@ class Outline(_Table, frozen=True):
     due: datetime | None = None
     timezone: str | None = None
     late: LatePolicy = LatePolicy()
+    checks_only: bool = False
+    """No marks go to form, and answers reach the checks as they are."""
+    hints: bool = True
+    """Whether the handout's checks give hints."""
+    show_repairs: bool = True
+    """Otherwise a report marks the line and names the kind of slip, but withholds the edit."""
+    show_hidden_cases: bool = True
+    """Otherwise a report's examples come from the public checks only."""
 
     @property
     def deadline(self) -> datetime | None:
@@ -121,8 +142,13 @@ _ADVICE = {
 }
 
 
+def read_outline(path: Path) -> Outline:
+    """Without running any of the assignment's code."""
+    return outline_from(path.parent, settings_files(path.parent))
+
+
 def outline_from(folder: Path, files: Mapping[str, bytes]) -> Outline:
-    course = TomlFile(folder.parent.parent / COURSE_FILE, files.get(COURSE_FILE, b""))
+    course = TomlFile(folder.parent.parent / COURSE_FILE, files.get(COURSE_FILE, b"\n"))
     shared = _converted(course, _Shared)
     for keys, message in _unknown_zone(shared.timezone):
         raise course.slip(keys, message)
@@ -165,6 +191,8 @@ def _reworded(error: msgspec.ValidationError) -> Slip:
 
 
 def _contradictions(outline: Outline) -> Iterator[Slip]:
+    if not (outline.tasks or outline.questions):
+        yield [], "there is nothing to grade. Add an [[exercise]] or a [[question]]."
     yield from _twins({("exercise",): outline.tasks, ("question",): outline.questions})
     for index, question in enumerate(outline.questions):
         yield from _twins({("question", str(index), "rubric"): question.rubric})

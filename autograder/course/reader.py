@@ -10,12 +10,13 @@ from types import ModuleType
 from typing import Any
 
 from autograder.course.assignment import FORM_SHARE, Assignment, Check, Exercise
-from autograder.course.checks import read_checks, share
+from autograder.course.checks import names_read, read_checks, share
 from autograder.course.contents import read_files
 from autograder.course.definitions import (
     imported_modules,
     kind_of,
     parameters_of,
+    section_of,
     statements_of,
 )
 from autograder.course.locations import HIDDEN_CHECKS as HIDDEN_CHECKS
@@ -23,6 +24,7 @@ from autograder.course.locations import OUTLINE_FILE, PICTURES
 from autograder.course.locations import PUBLIC_CHECKS as PUBLIC_CHECKS
 from autograder.course.mistakes import read_mistakes
 from autograder.course.outline import Outline, Task, outline_from
+from autograder.course.places import run_to_places, with_values
 from autograder.course.regions import Regions
 from autograder.course.slips import known_exercise, refuse_clashes, require_module_name
 from autograder.course.stub import stubs_of
@@ -57,42 +59,53 @@ def assignment_from(
     _require_libraries(outline, toml)
     workspace = Workspace(folder, files)
     refuse_clashes(folder, workspace.texts, outline.libraries)
-    solution = workspace.run(main)
+    reads = names_read(workspace)
+    watched = {task.name: {*reads[task.name], *task.sets, task.name} for task in outline.tasks}
+    workspace.parse(main)
+    solution, states = run_to_places(workspace, main, watched)
     sources = {file: workspace.texts[file] for file in _with_imports(workspace, main)}
     modules = {file: Regions(folder / file, text) for file, text in sources.items()}
     tasks = {
         task: partial(toml.slip, ["exercise", str(index), "name"])
         for index, task in enumerate(outline.tasks)
     }
-    homes = {task.name: _home(task.name, modules, solution, tasks[task]) for task in tasks}
+    homes = {task.name: _home(task, modules, solution, tasks[task]) for task in tasks}
     checks = read_checks(workspace, list(homes), sources)
     mistakes = list(read_mistakes(workspace, homes))
     pictures = dict(_pictures(workspace, list(homes)))
 
     def exercise(task: Task) -> Exercise:
-        node = statements_of(modules[homes[task.name]].tree, task.name)[0]
-        kind, form = kind_of(task.name, node), round(task.points * FORM_SHARE, 2)
+        node = statements_of(sources[homes[task.name]], task.name)[0]
+        kind = kind_of(task.name, node)
+        form = 0.0 if outline.checks_only else round(task.points * FORM_SHARE, 2)
         argument_points = 0.0 if kind == "variable" or task.changes_arguments else form
         return Exercise(
             task=task,
             kind=kind,
             file=homes[task.name],
-            parameters=parameters_of(node, is_method=kind == "method"),
-            checks=_own_checks(task, task.points - form - argument_points, checks, tasks[task]),
+            parameters=()
+            if kind == "variable"
+            else parameters_of(node, is_method="." in task.name),
+            checks=_own_checks(
+                task, task.points - form - argument_points, checks, tasks[task], outline.checks_only
+            ),
             shape_points=form,
             argument_points=argument_points,
             mistakes=tuple(mistake for mistake in mistakes if mistake.exercise == task.name),
             picture=pictures.get(task.name),
+            reads=frozenset(reads[task.name]),
+            solution=states.get(task.name, solution),
         )
 
+    own_values = {name: vars(state)[name] for name, state in states.items() if name in vars(state)}
     return Assignment(
         name=folder.name,
         folder=folder,
         outline=outline,
         exercises=tuple(map(exercise, tasks)),
-        solution=solution,
+        solution=with_values(solution, own_values) if own_values else solution,
         sources=sources,
-        stubs=stubs_of(modules, homes),
+        stubs=stubs_of(modules, {task: homes[task.name] for task in tasks}),
         alternatives=alternatives or {},
         files=files,
         workspace=workspace,
@@ -115,27 +128,29 @@ def _with_imports(workspace: Workspace, main: str) -> list[str]:
     return files
 
 
-def _home(name: str, modules: Mapping[str, Regions], solution: ModuleType, refuse: Refuse) -> str:
+def _home(task: Task, modules: Mapping[str, Regions], solution: ModuleType, refuse: Refuse) -> str:
     """The file that defines an exercise."""
-    main, root = next(iter(modules)), name.partition(".")[0]
-    for file, module in modules.items():
-        if statements_of(module.tree, name):
-            if not hasattr(solution, root):
-                raise refuse(f"checks reach `{name}` through {main}, so import `{root}` there.")
-            return file
-    kinds = "method" if "." in name else "function, class or variable"
-    raise refuse(f"{main} defines no {kinds} `{name}`.")
+    main, name = next(iter(modules)), task.name
+    file = next((file for file in modules if statements_of(modules[file].source, name)), None)
+    if task.sets and not (file == main and section_of(modules[main].source, name)):
+        raise refuse(f"with `sets`, {main} needs a line `# %% {name}` above the exercise's code.")
+    if not file:
+        kinds = "method" if "." in name else "function, class or variable"
+        raise refuse(f"{main} defines no {kinds} `{name}`.")
+    if file != main and not hasattr(solution, root := name.partition(".")[0]):
+        raise refuse(f"checks reach `{name}` through {main}, so import `{root}` there.")
+    return file
 
 
 def _own_checks(
-    task: Task, points: float, checks: list[Check], refuse: Refuse
+    task: Task, points: float, checks: list[Check], refuse: Refuse, checks_only: bool
 ) -> tuple[Check, ...]:
     own = share(points, [check for check in checks if check.exercise == task.name])
     if not own:
         raise refuse(f'`{task.name}` has no check. Mark a test with @check("{task.name}").')
     if task.points and not any(check.weight for check in own):
         raise refuse(f"every check of `{task.name}` has weight 0. For practice, set points = 0.")
-    if task.points and any(check.weight and check.points <= 0 for check in own):
+    if task.points and not checks_only and any(c.weight and c.points <= 0 for c in own):
         raise refuse(f"`{task.name}` has too few points to share among its checks.")
     return own
 

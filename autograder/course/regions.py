@@ -15,7 +15,8 @@ class Regions:
     """A module's text, and the numbers of the lines in each kind of region."""
 
     def __init__(self, path: Path, source: str) -> None:
-        self.path, self.lines, self.tree = path, source.split("\n"), ast.parse(source)
+        self.path, self.source = path, source
+        self.lines, self.tree = source.split("\n"), ast.parse(source)
         self.solution, self.given, self._markers = set[int](), set[int](), set[int]()
         opened: dict[str, int] = {}
         for number, line in enumerate(self.lines, 1):
@@ -33,6 +34,7 @@ class Regions:
                 region.update(range(opened.pop(kind), number + 1))
         for kind, number in opened.items():
             raise Refusal(f"{path}:{number}: `# END {kind}` is missing below this line.")
+        self._markers |= {n for n, line in enumerate(self.lines, 1) if line.startswith("# %%")}
 
     def has_gaps(self, node: ast.stmt) -> bool:
         """Whether a statement is starter code around a solution."""

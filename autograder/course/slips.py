@@ -48,15 +48,16 @@ def known_exercise(exercise: str, names: list[str], place: str) -> str:
     return exercise
 
 
-def refuse_slips(path: Path, module: ast.Module) -> None:
-    for line, message in sorted([*_in_definitions(module), *_in_calls(module)]):
+def refuse_slips(path: Path, module: ast.Module, source: str) -> None:
+    is_notebook = "\n# %%" in source  # its sections may use a name again
+    for line, message in sorted([*_in_definitions(module, is_notebook), *_in_calls(module)]):
         raise Refusal(f"{path}:{line}: {message}")
 
 
-def _in_definitions(module: ast.Module) -> Iterator[tuple[int, str]]:
+def _in_definitions(module: ast.Module, is_notebook: bool) -> Iterator[tuple[int, str]]:
     seen = set()
     for node in module.body:
-        if isinstance(node, ast.FunctionDef):
+        if isinstance(node, ast.FunctionDef) and not is_notebook:
             if node.name in seen:
                 yield node.lineno, f"`{node.name}` is defined twice. Rename one."
             seen.add(node.name)

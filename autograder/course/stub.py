@@ -8,7 +8,8 @@ import ast
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from autograder.course.definitions import Definition, bound_names, set_names, used_names
+from autograder.course.definitions import Definition, bound_names, section_of, set_names, used_names
+from autograder.course.outline import Task
 from autograder.course.regions import Regions, body_indent, heading
 
 _IMPORTS = ast.Import | ast.ImportFrom
@@ -37,48 +38,59 @@ class Stub:
         return "\n\n\n".join(parts) + "\n"
 
 
-def stubs_of(modules: Mapping[str, Regions], exercises: Mapping[str, str]) -> dict[str, Stub]:
-    """By file. `exercises` has the file of each."""
+def stubs_of(modules: Mapping[str, Regions], homes: Mapping[Task, str]) -> dict[str, Stub]:
+    """By file. `homes` has the file of each exercise."""
+    asked = {name for task in homes for name in task.sets or [task.name]}
     pieces: dict[ast.stmt, Piece] = {}
     withheld: dict[ast.stmt, Regions] = {}
     for file, module in modules.items():
-        pieces |= _pieces(module, [name for name in exercises if exercises[name] == file])
+        pieces |= _pieces(module, [task for task in homes if homes[task] == file])
         withheld |= {node: module for node in module.tree.body if node not in pieces}
-    helpers = set[str]().union(*map(bound_names, withheld)) - exercises.keys()
+    helpers = set[str]().union(*map(bound_names, withheld)) - asked
     unread = list(pieces.values())
     while unread:
         needed = used_names(unread.pop().text) & helpers
         for node, module in withheld.items():
-            if needed & set_names(node) and node not in pieces and _may_be_given(node, module):
-                if exercises.keys().isdisjoint(set_names(node)):
-                    pieces[node] = Piece(module.starter(node))
-                    unread.append(pieces[node])
+            is_needed = needed & set_names(node) and asked.isdisjoint(set_names(node))
+            if is_needed and node not in pieces and _may_be_given(node, module):
+                pieces[node] = Piece(module.starter(node))
+                unread.append(pieces[node])
     absent = helpers.difference(*(bound_names(ast.parse(each.text)) for each in pieces.values()))
-    return {
-        file: _stub(module, pieces, exercises, modules, absent) for file, module in modules.items()
-    }
+    return {file: _stub(module, pieces, asked, modules, absent) for file, module in modules.items()}
 
 
 def _may_be_given(node: ast.stmt, module: Regions) -> bool:
     return node.lineno not in module.solution and not isinstance(node, _IMPORTS)
 
 
-def _pieces(module: Regions, exercises: list[str]) -> dict[ast.stmt, Piece]:
-    pieces, unplaced = {}, list(exercises)
+def _pieces(module: Regions, tasks: list[Task]) -> dict[ast.stmt, Piece]:
+    """Of the exercises, and of what the author gives."""
+    pieces = {}
+    sections = {task: section_of(module.source, task.name) for task in tasks}
+    unplaced = [(task, name) for task in tasks for name in task.sets or [task.name]]
     for node in module.tree.body:
-        own = tuple(name for name in unplaced if name.partition(".")[0] in set_names(node))
+        here = [
+            (task, name)
+            for task, name in unplaced
+            if name.partition(".")[0] in set_names(node)
+            and (node.lineno in sections[task] or not sections[task])
+        ]
+        names, own = [name for _, name in here], tuple({task.name: 0 for task, _ in here})
         if isinstance(node, ast.ClassDef) and (own or module.has_gaps(node)):
-            pieces[node] = Piece(_class_stub(module, node, own), own)
+            pieces[node] = Piece(_class_stub(module, node, names), own)
         elif module.has_gaps(node):
             pieces[node] = Piece(module.starter(node), own)
         elif isinstance(node, ast.FunctionDef) and own:
             pieces[node] = Piece(_emptied(module, node), own)
         elif node.lineno in module.given and _may_be_given(node, module):
-            pieces[node], own = Piece(module.starter(node)), ()
+            pieces[node], here = Piece(module.starter(node)), []
         elif own:
-            blanks = [f"{n} = ..." if n in bound_names(node) else f"...  # change {n}" for n in own]
+            bound = bound_names(node)
+            blanks = [
+                f"{name} = ..." if name in bound else f"...  # change {name}" for name in names
+            ]
             pieces[node] = Piece("\n".join(blanks), own)
-        unplaced = [name for name in unplaced if name not in own]
+        unplaced = [each for each in unplaced if each not in here]
     return pieces
 
 
@@ -99,13 +111,17 @@ def _class_stub(module: Regions, node: ast.ClassDef, exercises: Collection[str])
         is_asked = any(f"{node.name}.{name}" in exercises for name in names)
         is_helper = any(name.startswith("_") and not name.endswith("__") for name in names)
         is_shown = is_starter and member.lineno not in module.solution
-        if module.has_gaps(member) or (member.lineno in module.given - module.solution and not is_asked):
+        if module.has_gaps(member) or (
+            member.lineno in module.given - module.solution and not is_asked
+        ):
             kept[member] = module.starter(member)
         elif is_helper and not is_asked:
             continue
         elif isinstance(member, ast.FunctionDef) and (is_asked or not is_shown):
             kept[member] = _emptied(module, member)
-        elif is_shown or (isinstance(member, ast.AnnAssign) and member.lineno not in module.solution):
+        elif is_shown or (
+            isinstance(member, ast.AnnAssign) and member.lineno not in module.solution
+        ):
             kept[member] = module.starter(member)
     while is_starter and (helpers := list(_needed_members(module, members, kept))):
         kept |= {helper: module.starter(helper) for helper in helpers}
@@ -143,8 +159,8 @@ def _stub(
         if piece := pieces.get(node):
             text = "\n".join([*module.given_comments(node), piece.text])
             follows_given = above in pieces and above.end_lineno in module.given
-            if follows_given and not (piece.exercises or own[-1].exercises):
-                own[-1] = Piece(f"{own[-1].text}\n{text}")
+            if own and (follows_given or piece.exercises) and piece.exercises == own[-1].exercises:
+                own[-1] = replace(piece, text=f"{own[-1].text}\n{text}")
             else:
                 own.append(replace(piece, text=text.lstrip("\n")))
     names = set[str]().union(*(bound_names(ast.parse(piece.text)) for piece in own))
@@ -153,10 +169,10 @@ def _stub(
 
 def _header(module: Regions, files: Collection[str], absent: set[str]) -> str:
     """Without the names that the stubs of the solution's other modules leave out."""
-    source, body, header = "\n".join(module.lines), module.tree.body, ""
+    body, header = module.tree.body, ""
     imports = [n for n in body if isinstance(n, _IMPORTS) and n.lineno not in module.solution]
     for node in [*body[: ast.get_docstring(module.tree) is not None], *imports]:
-        text = ast.get_source_segment(source, node)
+        text = ast.get_source_segment(module.source, node)
         if isinstance(node, ast.ImportFrom) and f"{node.module}.py" in files:
             names = [alias for alias in node.names if alias.name not in absent]
             if names != node.names:

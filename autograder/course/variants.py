@@ -22,7 +22,7 @@ def function_source(module: str, name: str) -> str:
 def with_functions(module: str, sources: Mapping[str, str]) -> str:
     """A module with other code for those of the named exercises that it defines."""
     for name, source in sources.items():
-        if statements_of(ast.parse(module), name):
+        if statements_of(module, name):
             lines, (start, end, indent) = module.split("\n"), _place(module, name)
             lines[start:end] = [line and indent + line for line in source.strip("\n").split("\n")]
             module = "\n".join(lines)
@@ -70,7 +70,7 @@ def support_of(function: ast.stmt, support: list[ast.stmt]) -> list[ast.stmt]:
 def stub_function(assignment: Assignment, name: str) -> str:
     """The piece of the stub that holds an exercise. For a method, that is its class."""
     stub = assignment.stubs[assignment.exercise(name).file]
-    return next(piece.text for piece in stub.pieces if name in piece.exercises)
+    return "\n".join(piece.text for piece in stub.pieces if name in piece.exercises)
 
 
 def stub_module(assignment: Assignment) -> str:
@@ -83,7 +83,7 @@ def stub_header(assignment: Assignment) -> str:
 
 def _place(module: str, name: str) -> tuple[int, int, str]:
     """A slice of the module's lines, and their indentation."""
-    nodes = statements_of(ast.parse(module), name)
+    nodes = statements_of(module, name)
     line = module.split("\n")[nodes[0].lineno - 1]
     indent = line[: len(line) - len(line.lstrip())]
     return first_line(nodes[0]) - 1, nodes[-1].end_lineno or 0, indent

@@ -1,12 +1,14 @@
 """Where an author's code runs: in a private copy of the files, with its own modules to import."""
 
 import ast
+import io
+import os
 import shutil
 import sys
 import tempfile
 import traceback
-from collections.abc import Iterator, Mapping
-from contextlib import chdir, contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import chdir, contextmanager, redirect_stdout
 from copy import copy
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
@@ -19,6 +21,9 @@ from autograder.course.locations import DATA, PROVIDED
 from autograder.course.slips import refuse_slips
 from autograder.errors import Refusal
 from autograder.files import decode
+
+Edit = Callable[[ast.Module, ModuleType], None]
+"""Changes a module's code, or its names, just before it runs."""
 
 
 class Workspace(MetaPathFinder, Loader):
@@ -40,6 +45,7 @@ class Workspace(MetaPathFinder, Loader):
         """Of the modules, by file."""
         self._files = {PurePosixPath(file).stem: file for file in self.texts}
         self._modules: dict[str, ModuleType] = {}
+        self._edits: dict[str, Edit] = {}
         self._original: Workspace | None = None
 
     @property
@@ -64,9 +70,11 @@ class Workspace(MetaPathFinder, Loader):
             self._modules |= {n: sys.modules.pop(n) for n in self._files if n in sys.modules}
             sys.modules.update(outer)
 
-    def run(self, file: str) -> ModuleType:
-        """One of the modules. It runs once."""
-        with self.entered():
+    def run(self, file: str, edit: Edit | None = None) -> ModuleType:
+        """One of the modules. It runs once, and neither prints nor opens a window."""
+        os.environ.setdefault("MPLBACKEND", "Agg")
+        self._edits = {file: edit} if edit else {}
+        with self.entered(), redirect_stdout(io.StringIO()):
             try:
                 return import_module(PurePosixPath(file).stem)
             except Refusal:
@@ -95,12 +103,14 @@ class Workspace(MetaPathFinder, Loader):
         """Its `assert`s hold even under `python -O`."""
         file = self._files[module.__name__]
         path, tree = self.folder / file, self.parse(file)
+        if not self._original:
+            refuse_slips(path, tree, self.texts[file])
+        if file in self._edits:
+            self._edits[file](tree, module)
         try:
             code = compile(tree, path, "exec", optimize=0)
         except SyntaxError as error:
             raise _unreadable(path, error) from None
-        if not self._original:
-            refuse_slips(path, tree)
         module.__file__ = str(self.home / file)
         exec(code, vars(module))
 
