@@ -3,17 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.course.locations import COURSE_FILE, DATA, HIDDEN_DATA, OUTLINE_FILE, PROVIDED
+from autograder.course.locations import DATA, HIDDEN_DATA, OUTLINE_FILE, PROVIDED
 from autograder.errors import Refusal
 
 MOST_FILES = 10_000
 MOST_MEGABYTES = 500
-
-
-def settings_files(folder: Path) -> dict[str, bytes]:
-    """The assignment's own settings, and the course's if it has any."""
-    paths = (folder / OUTLINE_FILE, folder.absolute().parent.parent / COURSE_FILE)
-    return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
 
 def read_files(folder: Path) -> dict[str, bytes]:
@@ -28,10 +22,11 @@ def read_files(folder: Path) -> dict[str, bytes]:
                 f"{folder} holds more than {MOST_FILES:,} files or {MOST_MEGABYTES} MB. "
                 "Every worker and every gradebook keeps a copy, so grade on a sample of the data."
             )
-    return settings_files(folder) | {name: path.read_bytes() for name, path in paths.items()}
+    return {name: path.read_bytes() for name, path in paths.items()}
 
 
 def _paths(folder: Path) -> Iterator[Path]:
+    yield folder / OUTLINE_FILE
     yield from filter(_counts, sorted(folder.glob("*.py")))
     for name in (DATA, HIDDEN_DATA, PROVIDED):
         if (folder / name).is_dir():

@@ -1,7 +1,7 @@
 """assignment.toml: what an assignment asks, what it is worth and when it is due."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
@@ -9,16 +9,13 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 from msgspec import Meta, Struct, field
-from msgspec.structs import asdict, replace
 
-from autograder.course.contents import settings_files
-from autograder.course.locations import COURSE_FILE, OUTLINE_FILE
 from autograder.course.toml_lines import Slip, TomlFile
 
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 ExerciseName = Annotated[str, Meta(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)?$")]
 DottedName = Annotated[str, Meta(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
-T = TypeVar("T")
+Table = TypeVar("Table", bound=Struct)
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 Positive = Annotated[float, Meta(gt=0, le=10_000)]
 
@@ -117,15 +114,7 @@ class Outline(_Table, frozen=True):
         return self.due
 
 
-class _Shared(Struct, frozen=True):
-    """The keys of course.toml that an assignment has too, unless it sets them itself."""
-
-    timezone: str | None = None
-    late: LatePolicy = LatePolicy()
-
-
 _TABLES: dict[str, type[_Table]] = {
-    "": Outline,
     "exercise": Task,
     "question": Question,
     "rubric": RubricItem,
@@ -143,42 +132,33 @@ _ADVICE = {
 
 
 def read_outline(path: Path) -> Outline:
-    """Without running any of the assignment's code."""
-    return outline_from(path.parent, settings_files(path.parent))
+    return outline_from(TomlFile(path, path.read_bytes()))
 
 
-def outline_from(folder: Path, files: Mapping[str, bytes]) -> Outline:
-    course = TomlFile(folder.parent.parent / COURSE_FILE, files.get(COURSE_FILE, b"\n"))
-    shared = _converted(course, _Shared)
-    for keys, message in _unknown_zone(shared.timezone):
-        raise course.slip(keys, message)
-    toml = TomlFile(folder / OUTLINE_FILE, files[OUTLINE_FILE])
-    outline, own = _converted(toml, Outline), toml.tables()
-    inherited = {key: value for key, value in asdict(shared).items() if key not in own}
-    outline = replace(outline, **inherited)
+def outline_from(toml: TomlFile) -> Outline:
+    outline = read_struct(toml, Outline)
     for keys, message in _contradictions(outline):
         raise toml.slip(keys, message)
-    if "late" in own and not outline.due:
-        raise toml.slip(["late"], "`late` does nothing without `due`. Add the due date.")
     return outline
 
 
-def _converted(toml: TomlFile, kind: type[T]) -> T:
+def read_struct(toml: TomlFile, kind: type[Table]) -> Table:
+    """A file's tables as a struct, or a refusal in its author's words."""
     try:
         return msgspec.convert(toml.tables(), kind)
     except msgspec.ValidationError as error:
-        raise toml.slip(*_reworded(error)) from None
+        raise toml.slip(*_reworded(error, kind)) from None
 
 
-def _reworded(error: msgspec.ValidationError) -> Slip:
+def _reworded(error: msgspec.ValidationError, top: type[Struct]) -> Slip:
     message, _, location = str(error).partition(" - at ")
     keys = re.findall(r"\w+", location)
     key = next((key for key in reversed(keys) if not key.isdigit()), "")
     if missing := re.search(r"missing required field `(.*)`", message):
         return keys, f"`{missing[1]}` is missing" + (f" from this `{key}`." if key else ".")
     if unknown := re.search(r"unknown field `(.*)`", message):
-        known = _TABLES[key].__struct_encode_fields__
-        if key and unknown[1] in Outline.__struct_encode_fields__:
+        known = _TABLES.get(key, top).__struct_encode_fields__
+        if key and unknown[1] in top.__struct_encode_fields__:
             advice = "Move it to the top of the file, above the first table."
         else:
             advice = f"The keys here are {', '.join(known)}."
@@ -199,12 +179,12 @@ def _contradictions(outline: Outline) -> Iterator[Slip]:
     for index, entry in enumerate(outline.equivalents):
         if entry.exercise not in (task.name for task in outline.tasks):
             yield ["equivalent", str(index), "exercise"], f"`{entry.exercise}` is no exercise."
-    yield from _unknown_zone(outline.timezone)
+    yield from unknown_zone(outline.timezone)
     if outline.deadline and not outline.deadline.tzinfo:
         yield ["due"], '`due` needs a time zone. Add timezone = "Europe/Brussels".'
 
 
-def _unknown_zone(timezone: str | None) -> Iterator[Slip]:
+def unknown_zone(timezone: str | None) -> Iterator[Slip]:
     try:
         if timezone is not None:
             ZoneInfo(timezone)

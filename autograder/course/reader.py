@@ -51,7 +51,7 @@ def assignment_from(
     """Nothing is read from `folder`. It gives the assignment its name, and messages their paths."""
     require_module_name(folder.name)
     main, toml = f"{folder.name}.py", TomlFile(folder / OUTLINE_FILE, files[OUTLINE_FILE])
-    outline = outline_from(folder, files)
+    outline = outline_from(toml)
     for file in (main, PUBLIC_CHECKS, HIDDEN_CHECKS):
         if file not in files:
             advice = "`autograder new` shows what an assignment holds."
