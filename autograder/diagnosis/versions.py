@@ -2,7 +2,6 @@
 
 import inspect
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import product, takewhile
@@ -14,7 +13,6 @@ from autograder.diagnosis.arguments import Solve
 from autograder.diagnosis.evidence import Call
 from autograder.diagnosis.guessing import Guess
 from autograder.diagnosis.metering import Meter
-from autograder.diagnosis.mutants import Mutant, mutants_of
 from autograder.diagnosis.rewrites import rewrites_of
 from autograder.grading.rehearsal import call_key, fresh
 
@@ -101,16 +99,7 @@ class Versions:
 
 def _described_mutants(assignment: Assignment, exercise: Exercise) -> list[tuple[str, str]]:
     """The words and the source of each."""
-
-    def words_for(mutant: Mutant) -> str:
-        before, after = (Counter(re.findall(r"\w+", s)) for s in (mutant.original, mutant.source))
-        lost = [name for name in before - after if name in exercise.parameters]
-        return mutant.words + (f", which involves `{lost[0]}`" if len(lost) == 1 else "")
-
-    mutants = [each for each in mutants_of(assignment, exercise.name) if each.words]
-    return [(words_for(each), each.source) for each in mutants] + [
-        *rewrites_of(assignment, exercise)
-    ]
+    return [*rewrites_of(assignment, exercise)]
 
 
 def _axes(value: object) -> object:

@@ -3,7 +3,6 @@ import ast
 import pytest
 
 from autograder.course.reader import read_assignment
-from autograder.course.variants import with_functions
 from autograder.diagnosis.mutants import mutants_of
 
 
@@ -19,30 +18,30 @@ def mutants(draft):
 
 
 @pytest.mark.parametrize(
-    ("body", "change", "words"),
+    ("body", "change"),
     [
-        ("return x + y", "x + y → x - y", "a minus where a plus belongs"),
-        ("return x * y", "x * y → y", "a missing factor"),
-        ("return x / y", "x / y → y / x", "a fraction that is upside down"),
-        ("return (x - y) / n", "(x - y) / n → x - y / n", "missing brackets"),
-        ("return n - (x + y)", "n - (x + y) → n - x + y", "missing brackets"),
-        ("return variance(x)", "variance(x) → x", "a missing `variance`"),
-        ("return 2 * x", "2 * x → 1 * x", "a wrong constant"),
-        ("return x[0]", "x[0] → x[1]", ""),
-        ("return x.sum(axis=1)", "axis=1 → axis=0", "the wrong axis"),
-        ("return x >= y", "x >= y → x > y", "a tie that goes the wrong way"),
-        ("return f(x, y)", "f(x, y) → f(y, x)", "two arguments in the wrong order"),
-        ("return x.mean()", "x.mean() → x.sum()", "a sum where a mean belongs"),
-        ("return np.abs(x)", "np.abs(x) → x", "a missing absolute value"),
-        ("return x[:n]", "x[:n] → x[:n - 1]", "a slice that is one too short"),
-        ("for _ in range(n): f()", "range(n) → range(n + 1)", "a loop that runs once too often"),
-        ("return [y for y in x]", "x → list(x)[1:]", "a loop that leaves out its first item"),
-        ("x += y", "x += y → x = y", "a value that is overwritten where it should be updated"),
-        ("return f(-x) or g(-x)", "-x → x #2", "a missing minus sign"),
+        ("return x + y", "x + y → x - y"),
+        ("return x * y", "x * y → y"),
+        ("return x / y", "x / y → y / x"),
+        ("return (x - y) / n", "(x - y) / n → x - y / n"),
+        ("return n - (x + y)", "n - (x + y) → n - x + y"),
+        ("return variance(x)", "variance(x) → x"),
+        ("return 2 * x", "2 * x → 1 * x"),
+        ("return x[0]", "x[0] → x[1]"),
+        ("return x.sum(axis=1)", "axis=1 → axis=0"),
+        ("return x >= y", "x >= y → x > y"),
+        ("return f(x, y)", "f(x, y) → f(y, x)"),
+        ("return x.mean()", "x.mean() → x.sum()"),
+        ("return np.abs(x)", "np.abs(x) → x"),
+        ("return x[:n]", "x[:n] → x[:n - 1]"),
+        ("for _ in range(n): f()", "range(n) → range(n + 1)"),
+        ("return [y for y in x]", "x → list(x)[1:]"),
+        ("x += y", "x += y → x = y"),
+        ("return f(-x) or g(-x)", "-x → x #2"),
     ],
 )
-def test_a_change_and_its_words(mutants, body, change, words):
-    assert mutants(body)[change].words == words
+def test_a_change_is_made(mutants, body, change):
+    assert change in mutants(body)
 
 
 @pytest.mark.parametrize(
@@ -67,17 +66,19 @@ def test_changes_that_change_nothing_are_not_made(mutants, body, harmless):
 def test_a_helper_is_mutated_for_one_exercise_only(draft, mutants):
     draft.append("spread.py", "\n_SCALE = 2\n\ndef _scaled(x):\n    return _SCALE * x\n")
     made = mutants("return _scaled(x)")
-    source = read_assignment(draft.folder).source
     for change, answer in {"_SCALE * x → x": 5, "_SCALE = 2 → _SCALE = 3": 15}.items():
         module = {}
-        exec(with_functions(source, {"average": made[change].source}), module)
+        exec(made[change].module, module)
         assert (module["average"](5), module["_scaled"](5)) == (answer, 10)
 
 
 def test_changes_do_not_depend_on_layout(draft):
-    before = mutants_of(read_assignment(draft.folder), "average")
+    def changes():
+        return [each.change for each in mutants_of(read_assignment(draft.folder), "average")]
+
+    before = changes()
     draft.edit("spread.py", "return np.sum(x) / len(x)", "# why\n    return (np.sum( x )\n/len(x))")
-    assert mutants_of(read_assignment(draft.folder), "average") == before
+    assert changes() == before
 
 
 def test_mutants_are_distinct_functions(linear):
@@ -85,3 +86,48 @@ def test_mutants_are_distinct_functions(linear):
         mutants = mutants_of(linear, name)
         assert len({m.change for m in mutants}) == len({m.source for m in mutants}) == len(mutants)
         assert {ast.parse(mutant.source).body[0].name for mutant in mutants} == {name}
+
+
+SCALER = """
+OFFSET = 2
+
+class Scaler:
+    def __init__(self, factor):
+        self.factor = factor * 3
+
+    def _shifted(self, x):
+        return x + OFFSET
+
+    def apply(self, x):
+        return self._shifted(x) / self.factor
+
+def scaled(x):
+    return Scaler(x).apply(x)
+
+best = OFFSET - 7
+"""
+CONSTRUCTOR, HELPER, METHOD = (
+    "factor * 3 → factor",
+    "x + OFFSET → x",
+    "self._shifted(x) / self.factor → self._shifted(x)",
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "made", "spared"),
+    [
+        ("Scaler", [CONSTRUCTOR, HELPER, METHOD], []),
+        ("Scaler.apply", [HELPER, METHOD], [CONSTRUCTOR]),
+        ("scaled", [CONSTRUCTOR, HELPER, METHOD], []),
+        ("best", ["OFFSET - 7 → OFFSET + 7"], [HELPER]),
+    ],
+)
+def test_classes_methods_helper_classes_and_variables_are_mutated(draft, name, made, spared):
+    draft.append("spread.py", SCALER)
+    draft.append("assignment.toml", f'\n[[exercise]]\nname = "{name}"\ntitle = "T"\npoints = 1\n')
+    for file in ("public_checks.py", "hidden_checks.py"):
+        check = f'@check("{name}")\ndef test_{file[:6]}(student):\n    "It is there."\n'
+        draft.append(file, f"\n{check}    assert student.{name}\n")
+    mutants = {each.change: each for each in mutants_of(read_assignment(draft.folder), name)}
+    assert mutants.keys() & {*made, *spared} == set(made)
+    assert "OFFSET = 3" in mutants["OFFSET = 2 → OFFSET = 3"].module
