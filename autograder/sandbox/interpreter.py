@@ -5,34 +5,56 @@ import os
 import random
 import site
 import sys
-import threading
 import warnings
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from importlib import import_module
+from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
 
 import numpy as np
 
 from autograder.sandbox import limits
+from autograder.sandbox.libraries import Libraries, import_libraries
+from autograder.sandbox.threads import run_in_turn
+
+listed: list[str] = []
+"""The libraries that the assignment lists."""
+importable: set[str] = set()
+"""Those, and what they depend on."""
 
 _entropy = random.Random(0)
 
 
-def prepare_interpreter(libraries: Sequence[str]) -> None:
-    for library in libraries:
-        import_module(library)
+def prepare_interpreter(names: Sequence[str]) -> Libraries:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(nowhere, stream)
     warnings.simplefilter("ignore")
+    os.environ["MPLBACKEND"] = "agg"
+    libraries = import_libraries(names)
+    listed.extend(names)
+    importable.update(libraries.names)
+    warnings.simplefilter("ignore")  # libraries put filters of their own in front
     site.setquit()
     sys.setrecursionlimit(limits.RECURSION)
     _skip_printing()
     _replace_entropy()
-    _run_threads_in_turn()
+    run_in_turn(libraries.names)
     os.environ.clear()
+    return libraries
+
+
+def hide_other_packages() -> None:
+    """A library that looks for an optional package must find none, and not an unreadable one."""
+    sys.meta_path[sys.meta_path.index(PathFinder)] = _LibraryFinder
+
+
+class _LibraryFinder(PathFinder):
+    @classmethod
+    def find_spec(cls, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        is_standard = name in sys.stdlib_module_names or name.startswith("_sysconfig")
+        is_visible = path is not None or is_standard or name in importable
+        return super().find_spec(name, path, target) if is_visible else None
 
 
 def _skip_printing() -> None:
@@ -58,23 +80,9 @@ def _replace_entropy() -> None:
     vars(np.random.bit_generator)["randbits"] = _entropy.getrandbits
 
 
-def _run_threads_in_turn() -> None:
-    """There are no threads here, so their work is done at once, and in the same order each time."""
-
-    def submit(pool: Any, function: Any, /, *args: Any, **kwargs: Any) -> Future[Any]:
-        future: Future[Any] = Future()
-        try:
-            future.set_result(function(*args, **kwargs))
-        except Exception as error:
-            future.set_exception(error)
-        return future
-
-    thread: Any = threading.Thread
-    thread.start, thread.join = lambda self: self.run(), lambda self, timeout=None: None
-    ThreadPoolExecutor.submit = submit  # type: ignore[method-assign]
-
-
 def seed_generators(seed: int) -> None:
     _entropy.seed(seed)
     random.seed()
     np.random.seed(seed)
+    if torch := sys.modules.get("torch"):
+        torch.default_generator.manual_seed(seed)

@@ -1,7 +1,7 @@
-"""Start and stop child processes, one at a time, each with an empty scratch folder."""
+"""Start and stop child processes, one at a time, each with a fresh scratch folder."""
 
+import math
 import mmap
-import multiprocessing
 import os
 import shutil
 import socket
@@ -14,8 +14,12 @@ from pathlib import Path
 
 import autograder
 from autograder.errors import Refusal
-from autograder.sandbox.child import map_progress, run_child
-from autograder.sandbox.interpreter import prepare_interpreter
+from autograder.sandbox import limits
+from autograder.sandbox.child import map_progress
+from autograder.sandbox.premises import Premises, address_space
+from autograder.sandbox.threads import ONE_WORKER
+
+ENVIRONMENT = ONE_WORKER | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 
 _NO_ISOLATION = """\
 Submissions can't be isolated on this machine: {reason}.
@@ -23,28 +27,42 @@ Grading needs Linux 5.13 or later with libseccomp, or root on an older Linux. On
 use the project's Dockerfile or WSL 2, as its docs/isolation.md shows.
 Only for code that you trust, add --no-sandbox."""
 
-_ONE_THREAD = {f"{blas}_NUM_THREADS": "1" for blas in ("OPENBLAS", "OMP", "MKL", "BLIS")}
-
 
 class Launcher(ABC):
-    def __init__(self) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="autograder-"))
-        self.scratch = self.folder / "root" / "scratch"
-        self.scratch.mkdir(parents=True)
-        (self.folder / "progress").write_bytes(bytes(mmap.PAGESIZE))
-        self.progress = map_progress(self.folder / "progress")
+    start_up_seconds = 0.0
+    """The processor time that the child took before it was given any code."""
+    most_resident = math.inf
+    """Bytes that the watch must hold the child to, where the system doesn't."""
+
+    def __init__(
+        self, libraries: Sequence[str] = (), data: Path | None = None, memory: int | None = None
+    ) -> None:
+        self._libraries = libraries
+        self._most_memory = max(memory or 0, limits.default_memory(libraries)) * limits.MEGABYTE
+        self.premises = Premises(Path(tempfile.mkdtemp(prefix="autograder-")))
+        self.premises.furnish(data)
+        self.progress = map_progress(self.premises.progress)
 
     def start(self) -> tuple[int, socket.socket]:
         """A new child's process id, and the connection to it."""
-        for leftover in self.scratch.iterdir():
-            shutil.rmtree(leftover) if leftover.is_dir() else leftover.unlink()
         self.progress.cast("B")[:] = bytes(mmap.PAGESIZE)
+        self._is_narrowed = False
         ours, theirs = socket.socketpair()
         with theirs:
             return self._start(theirs), ours
 
+    def limit_memory(self, megabytes: int | None) -> None:
+        """The child may take this much more than it has, up to the most that any exercise may."""
+        more = (megabytes or limits.default_memory(self._libraries)) * limits.MEGABYTE
+        if self._is_narrowed or more < self._most_memory:
+            self._is_narrowed = True
+            self._limit_memory(more)
+
     @abstractmethod
     def _start(self, connection: socket.socket) -> int: ...
+
+    def _limit_memory(self, more: int) -> None:
+        raise NotImplementedError
 
     @abstractmethod
     def stop(self) -> int:
@@ -52,40 +70,54 @@ class Launcher(ABC):
 
     def close(self) -> None:
         self.progress.release()
-        shutil.rmtree(self.folder, ignore_errors=True)
+        shutil.rmtree(self.premises.folder, ignore_errors=True)
 
 
 class ForkingLauncher(Launcher):
     """Linux: children are forks of a template process."""
 
-    def __init__(self, libraries: Sequence[str], *, isolated: bool) -> None:
-        super().__init__()
+    def __init__(
+        self, libraries: Sequence[str], data: Path | None, memory: int | None, *, isolated: bool
+    ) -> None:
+        super().__init__(libraries, data, memory)
+        self._isolated = isolated
         self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        self._ready = False
+        self._ceiling = 0
         paths = [*filter(None, sys.path), str(Path(autograder.__file__).parents[1])]
         needed = ("OPENBLAS_", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE")
         environment = {key: value for key, value in os.environ.items() if key.startswith(needed)}
-        environment |= _ONE_THREAD | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
         command = [sys.executable, "-S", "-P", "-m", "autograder.sandbox.template"]
         with theirs:
             self._template = subprocess.Popen(
-                [*command, str(self.folder), str(isolated), *libraries],
+                [*command, str(self.premises.folder), str(isolated), *libraries],
                 stdin=theirs.fileno(),
-                env=environment | {"PYTHONPATH": os.pathsep.join(paths)},
+                env=environment | ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(paths)},
                 start_new_session=True,  # Ctrl-C is for the grader, which then cleans up
             )
 
     def _start(self, connection: socket.socket) -> int:
-        if not self._ready:
-            if (greeting := self._control.recv(1000)) != b"ready":
-                reason = greeting.decode(errors="replace") or "the sandbox didn't start"
-                raise Refusal(_NO_ISOLATION.format(reason=reason))
-            self._ready = True
-        socket.send_fds(self._control, [b"+"], [connection.fileno()])
-        return int(self._control.recv(100))
+        self._ceiling = self._ceiling or self._template_size() + self._most_memory
+        self.premises.tidy(is_data_protected=self._isolated)
+        socket.send_fds(self._control, [b"%d" % self._ceiling], [connection.fileno()])
+        self._child = int(self._control.recv(100))
+        return self._child
+
+    def _template_size(self) -> int:
+        """Wait until it is ready."""
+        outcome, _, detail = self._control.recv(2000).decode(errors="replace").partition(" ")
+        if outcome == "library":
+            raise Refusal(detail)
+        if outcome != "ready":
+            raise Refusal(_NO_ISOLATION.format(reason=detail or "the sandbox didn't start"))
+        return int(detail)
+
+    def _limit_memory(self, more: int) -> None:
+        held = address_space(Path(f"/proc/{self._child}/statm").read_text())
+        self._control.send(b"%d" % min(held + more, self._ceiling))
+        self._control.recv(100)
 
     def stop(self) -> int:
-        self._control.send(b"-")
+        self._control.send(b"stop")
         return int(self._control.recv(100))
 
     def close(self) -> None:
@@ -95,40 +127,17 @@ class ForkingLauncher(Launcher):
         super().close()
 
 
-class SpawningLauncher(Launcher):
-    """Any system, for trusted code: each child is a new interpreter, with time limits only."""
-
-    def __init__(self, libraries: Sequence[str]) -> None:
-        super().__init__()
-        self._libraries = libraries
-
-    def _start(self, connection: socket.socket) -> int:
-        arguments = (connection, self._libraries, self.folder)
-        context = multiprocessing.get_context("spawn")
-        self._child = context.Process(target=_spawned, args=arguments, daemon=True)
-        self._child.start()
-        return self._child.pid or 0
-
-    def stop(self) -> int:
-        self._child.kill()
-        self._child.join()
-        return self._child.exitcode or 0
-
-
-def _spawned(connection: socket.socket, libraries: Sequence[str], folder: Path) -> None:
-    prepare_interpreter(libraries)
-    os.chdir(folder / "root" / "scratch")
-    run_child(connection, libraries, map_progress(folder / "progress"))
-
-
 def open_launcher(
     libraries: Sequence[str], *, isolated: bool, data: Path | None = None, memory: int | None = None
 ) -> Launcher:
+    """Children find a copy of `data` as `data/`. `memory` is the largest `memory_limit`."""
     if sys.platform == "linux":
-        return ForkingLauncher(libraries, isolated=isolated)
+        return ForkingLauncher(libraries, data, memory, isolated=isolated)
     if isolated:
         raise Refusal(_NO_ISOLATION.format(reason="it doesn't run Linux"))
-    return SpawningLauncher(libraries)
+    from autograder.sandbox.spawner import SpawningLauncher
+
+    return SpawningLauncher(libraries, data, memory)
 
 
 def require_isolation() -> None:

@@ -1,5 +1,7 @@
 """Every limit that a submission runs under, except the time for one call, which is its task's."""
 
+from collections.abc import Sequence
+
 MEGABYTE = 2**20
 
 MEMORY = 256 * MEGABYTE
@@ -30,3 +32,8 @@ ENDLESS_LOOP = 86
 CALLBACK_DEPTH = 20
 RECURSION = 3000
 """Above Python's own, since a loop may be written as a recursion."""
+
+
+def default_memory(libraries: Sequence[str]) -> int:
+    """In megabytes. Libraries beyond NumPy make more copies as they work."""
+    return MEMORY // MEGABYTE * (1 if set(libraries) <= {"numpy"} else 2)

@@ -4,10 +4,8 @@ import ctypes
 import errno
 import os
 import resource
-import shutil
 import struct
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 import py_landlock
@@ -17,8 +15,6 @@ from pyseccomp import EQ, MASKED_EQ, Arg
 
 from autograder.sandbox import limits
 
-_NOBODY = 65534
-_NOT_LIBRARY = ("site-packages", "dist-packages", "test", "tests", "idlelib", "config-*")
 _SCRATCH_ACCESS = (
     AccessFs.READ_FILE
     | AccessFs.READ_DIR
@@ -42,66 +38,29 @@ _SYSTEM_CALLS = """
 _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 22, 38, 2
 
 
-def confine_files(packages: Iterable[Path], scratch: Path) -> None:
-    """From here on, this process and its forks see only Python's libraries and `scratch`."""
-    standard = Path(os.__file__).parent
-    extensions = [Path(entry) for entry in sys.path if entry.endswith("lib-dynload")]
-    modules = [path for path in standard.iterdir() if not any(map(path.match, _NOT_LIBRARY))]
-    readable = {path for path in (*modules, *extensions, *packages) if path.exists()}
+def confine_files(readable: set[Path], listable: set[Path], scratch: Path, root: Path) -> None:
+    """From here on, this process and its forks can read only `readable`, and write in `scratch`.
+
+    `root` is an otherwise empty folder above `scratch`, for a jail.
+    """
     try:
         py_landlock.get_abi_version()
     except py_landlock.LandlockError:
         if os.geteuid() != 0:
             raise OSError("this kernel has no Landlock") from None
-        _jail(readable, scratch)
+        from autograder.sandbox.jail import enter_jail
+
+        enter_jail(readable, scratch, root)
         return
     rules = Landlock(strict=False).add_path_rule(scratch, access=_SCRATCH_ACCESS)
+    rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
     rules.add_path_rule(*readable, access=AccessFs.READ_FILE)
-    rules.add_path_rule(standard, *filter(Path.is_dir, readable), access=AccessFs.READ_DIR)
+    rules.add_path_rule(*listable, access=AccessFs.READ_DIR)
     rules.apply()
-    os.chdir(scratch)
 
 
-def _jail(readable: set[Path], scratch: Path) -> None:
-    """Root's way without Landlock: become nobody, in a tree that holds a copy of the libraries.
-
-    Changing user alone wouldn't do. An installed course is readable by all, and a Python in root's
-    home by no one.
-    """
-    root = scratch.parent
-    os.umask(0o022)
-    ignored = shutil.ignore_patterns("__pycache__", *_NOT_LIBRARY)
-    for path in (path for path in readable if path.name != "__pycache__"):
-        copy = root / path.relative_to(path.anchor)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        if path.is_dir():
-            shutil.copytree(
-                path,
-                copy,
-                ignore=ignored,
-                copy_function=shutil.copyfile,
-                ignore_dangling_symlinks=True,
-                dirs_exist_ok=True,
-            )
-        else:
-            shutil.copyfile(path, copy)
-    for folder in (root, *filter(Path.is_dir, root.rglob("*"))):
-        folder.chmod(0o755)
-    os.chown(scratch, _NOBODY, _NOBODY)
-    os.chroot(root)
-    os.chdir(f"/{scratch.name}")
-    os.setgroups([])
-    os.setgid(_NOBODY)
-    os.setuid(_NOBODY)
-
-
-def memory_taken() -> int:
-    return int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-
-
-def limit_resources(memory_taken: int) -> None:
+def limit_resources() -> None:
     for kind, limit in (
-        (resource.RLIMIT_AS, memory_taken + limits.MEMORY),
         (resource.RLIMIT_FSIZE, limits.FILE_SIZE),
         (resource.RLIMIT_NOFILE, limits.OPEN_FILES),
         (resource.RLIMIT_CORE, 0),

@@ -1,10 +1,12 @@
-"""A clean process that has imported NumPy and nothing of the course. Submissions run in its forks.
+"""A clean process that has imported the libraries and nothing of the course.
 
-It locks down its own view of the files once, and each fork then gives up its system calls.
+Submissions run in its forks. It locks down its own view of the files once, and each fork then gives
+up its system calls.
 """
 
 import gc
 import os
+import resource
 import signal
 import socket
 import sys
@@ -15,69 +17,77 @@ from pathlib import Path
 
 import numpy as np
 
+from autograder.errors import Refusal
 from autograder.sandbox import limits
 from autograder.sandbox.child import map_progress, run_child
-from autograder.sandbox.interpreter import prepare_interpreter
+from autograder.sandbox.interpreter import hide_other_packages, prepare_interpreter
+from autograder.sandbox.libraries import Libraries
+from autograder.sandbox.premises import Premises, address_space
 
 # Forks would import these again and again; and those that need a system library can't be
 # imported at all once the files are locked.
-_PRELOADED = "copy ctypes dataclasses fractions hashlib numpy.ma numpy.random numpy.typing zlib"
+_PRELOADED = "bz2 copy dataclasses fractions hashlib lzma numpy.ma numpy.random numpy.typing zlib"
 
 
-def main(control: socket.socket, folder: Path, isolated: bool, libraries: list[str]) -> None:
+def main(control: socket.socket, premises: Premises, isolated: bool, listed: list[str]) -> None:
     try:
-        progress = map_progress(folder / "progress")
-        packages = _import_libraries(libraries)
-        prepare_interpreter(libraries)
-        give_up_system_calls = _lock_down(packages, folder / "root" / "scratch", isolated)
+        progress = map_progress(premises.progress)
+        os.chdir(premises.scratch)
+        libraries = prepare_interpreter(listed)
+        _preload()
+        with Path("/proc/self/statm").open() as usage:  # which can't be opened after lock-down
+            give_up_system_calls = _lock_down(libraries, premises) if isolated else lambda: None
+            hide_other_packages()
+            gc.freeze()
+            size = address_space(usage.read())
     except Exception as error:
-        control.send(str(error).encode())
+        control.send(f"{'library' if isinstance(error, Refusal) else 'machine'} {error}".encode())
         return
-    allowed = sorted({*libraries, *packages})
-    gc.freeze()
-    control.send(b"ready")
-    while descriptors := socket.recv_fds(control, 1, 1)[1]:
-        connection = socket.socket(fileno=descriptors[0])
+    control.send(f"ready {size}".encode())
+    allowed = sorted(libraries.names)
+    while (order := socket.recv_fds(control, 100, 1))[1]:
+        connection = socket.socket(fileno=order[1][0])
         if (child := os.fork()) == 0:
             try:
                 os.closerange(3, connection.fileno())
                 os.closerange(connection.fileno() + 1, limits.OPEN_FILES)
+                _limit_memory(0, int(order[0]))
                 give_up_system_calls()
                 run_child(connection, allowed, progress)
             finally:
                 os._exit(1)
         connection.close()
-        with suppress(OSError):
-            control.send(str(child).encode())
-            control.recv(1)  # the grader is done with the child, or has died
-        os.kill(child, signal.SIGKILL)
-        control.send(str(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])).encode())
+        _attend(child, control)
 
 
-def _import_libraries(libraries: list[str]) -> dict[str, Path]:
-    """Import what submissions may use. Returns where those packages and their dependencies are."""
-    before = set(sys.modules) - {"numpy"}
-    for name in libraries:
-        import_module(name)
-    names = {name.partition(".")[0] for name in set(sys.modules) - before}
+def _attend(child: int, control: socket.socket) -> None:
+    """Set the child's memory as the grader asks, until the grader is done with it or has died."""
+    with suppress(OSError):
+        control.send(b"%d" % child)
+        while (order := control.recv(100)).isdigit():
+            _limit_memory(child, int(order))
+            control.send(b"done")
+    os.kill(child, signal.SIGKILL)
+    control.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+
+
+def _limit_memory(pid: int, size: int) -> None:
+    """The soft limit is enough, since an isolated child can't set limits."""
+    hard = resource.getrlimit(resource.RLIMIT_AS)[1]
+    soft = size if hard == resource.RLIM_INFINITY else min(size, hard)
+    resource.prlimit(pid, resource.RLIMIT_AS, (soft, hard))
+
+
+def _preload() -> None:
     for name in _PRELOADED.split():
         with suppress(ImportError):
             import_module(name)
     np.linalg.lstsq(np.eye(2) @ np.eye(2), np.ones(2))  # BLAS takes its buffers at first use
-    files = {name: getattr(sys.modules.get(name), "__file__", None) for name in names}
-    paths = {name: Path(file) for name, file in files.items() if file}
-    return {
-        name: path.parent if path.stem == "__init__" else path
-        for name, path in paths.items()
-        if name not in sys.stdlib_module_names
-    }
 
 
-def _lock_down(packages: dict[str, Path], scratch: Path, isolated: bool) -> Callable[[], None]:
-    os.chdir(scratch)
-    if not isolated:
-        return lambda: None
+def _lock_down(libraries: Libraries, premises: Premises) -> Callable[[], None]:
     from autograder.sandbox import lockdown
+    from autograder.sandbox.view import view_of
 
     load_filter = lockdown.compile_filter()
     if (trial := os.fork()) == 0:
@@ -88,11 +98,13 @@ def _lock_down(packages: dict[str, Path], scratch: Path, isolated: bool) -> Call
             os._exit(1)
     if os.waitpid(trial, 0)[1]:
         raise OSError("this kernel refuses seccomp filters")
-    taken = lockdown.memory_taken()
-    lockdown.confine_files(packages.values(), scratch)
-    lockdown.limit_resources(taken)
+    readable, listable = view_of(libraries.paths)
+    data = {premises.data} if premises.data.exists() else set()
+    lockdown.confine_files(readable | data, listable | data, premises.scratch, premises.root)
+    lockdown.limit_resources()
     return load_filter
 
 
 if __name__ == "__main__":
-    main(socket.socket(fileno=os.dup(0)), Path(sys.argv[1]), sys.argv[2] == "True", sys.argv[3:])
+    folder, isolated, *listed = sys.argv[1:]
+    main(socket.socket(fileno=os.dup(0)), Premises(Path(folder)), isolated == "True", listed)

@@ -4,8 +4,6 @@ Time is processor time plus the time that the child was seen asleep. Waiting for
 as neither, so a busy machine fails nobody.
 """
 
-import itertools
-import os
 import select
 import signal
 import socket
@@ -20,7 +18,7 @@ from autograder.sandbox.launcher import Launcher
 TICK = 0.1
 _OUT_OF_TIME = ": it ran out of time. Is there a loop that never ends?"
 
-Cause = Literal["time", "sleep", "budget", "disk", "crash", "exit", "garbled", "stand_in"]
+Cause = Literal["time", "sleep", "budget", "memory", "disk", "crash", "exit", "garbled", "stand_in"]
 
 
 class Halt(BaseException):
@@ -42,7 +40,7 @@ class Watch:
         self._pid = pid
         self._connection = connection
         self._launcher = launcher
-        self._processor_time = 0.0
+        self._processor_time = launcher.start_up_seconds
         self._next_look = time.monotonic() + TICK
         self._requests = 0
         self._running = (0, 0)
@@ -51,6 +49,7 @@ class Watch:
 
     def allow(self, seconds_per_call: float, memory: int | None = None) -> None:
         """Start an exercise, with its `time_limit` and its `memory_limit`."""
+        self._launcher.limit_memory(memory)
         self._limit = seconds_per_call
         self._in_call = self._in_all = 0.0
 
@@ -72,6 +71,8 @@ class Watch:
         total, asleep = self._processor_time, False
         with suppress(psutil.NoSuchProcess):
             child = psutil.Process(self._pid)
+            if child.memory_info().rss > self._launcher.most_resident:
+                raise Halt("memory", "It was stopped because it ran out of memory.")
             total = sum(child.cpu_times()[:2])
             idle = child.status() == psutil.STATUS_SLEEPING or (
                 not psutil.LINUX and total == self._processor_time
@@ -86,7 +87,8 @@ class Watch:
         self._budget.spend(spent)
         self._enforce_time(asleep)
         self._enforce_budget()
-        self._enforce_quota()
+        if self._launcher.premises.is_over_quota():
+            raise Halt("disk", "It was stopped because it wrote too much to the disk.")
 
     def death(self, exit_code: int) -> Halt:
         """Why the child has ended by itself."""
@@ -116,13 +118,3 @@ class Watch:
             self._budget.has_cut_off = True
             whole = f"the submission as a whole had used its {self._budget.seconds:g} seconds"
             raise Halt("budget", f"It was stopped because {whole}.")
-
-    def _enforce_quota(self) -> None:
-        size = 0
-        with os.scandir(self._launcher.scratch) as entries:
-            files = list(itertools.islice(entries, limits.SCRATCH_FILES + 1))
-        for file in files:
-            with suppress(FileNotFoundError):
-                size += file.stat().st_size
-        if size > limits.SCRATCH_SIZE or len(files) > limits.SCRATCH_FILES:
-            raise Halt("disk", "It was stopped because it wrote too much to the disk.")

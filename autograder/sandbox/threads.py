@@ -1,0 +1,52 @@
+"""The sandbox has no threads or workers, so their work is done at once, in the same order."""
+
+import os
+import sys
+import threading
+from collections.abc import Collection
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+ONE_WORKER = {
+    **{f"{pool}_NUM_THREADS": "1" for pool in ("OPENBLAS", "OMP", "MKL", "BLIS", "NUMEXPR")},
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",
+}
+"""The environment that libraries must meet as they are imported."""
+
+
+def run_in_turn(libraries: Collection[str]) -> None:
+    def start(thread: threading.Thread) -> None:
+        # A library's own background thread, such as tqdm's monitor, would never hand back.
+        if not (thread.daemon and type(thread).__module__.partition(".")[0] in libraries):
+            thread.run()
+
+    thread: Any = threading.Thread
+    thread.start, thread.join = start, lambda self, timeout=None: None
+    ThreadPoolExecutor.submit = _submit  # type: ignore[method-assign]
+    os.cpu_count = lambda: 1
+    if data := sys.modules.get("torch.utils.data"):
+        _load_without_workers(data.DataLoader)
+
+
+def _submit(pool: Any, function: Any, /, *args: Any, **kwargs: Any) -> Future[Any]:
+    future: Future[Any] = Future()
+    try:
+        future.set_result(function(*args, **kwargs))
+    except Exception as error:
+        future.set_exception(error)
+    return future
+
+
+def _load_without_workers(loader: Any) -> None:
+    real_iter = loader.__iter__
+
+    def iterate(self: Any) -> Any:
+        asked = {name: vars(self)[name] for name in ("num_workers", "timeout")}
+        vars(self).update(num_workers=0, timeout=0)
+        try:
+            return real_iter(self)
+        finally:
+            vars(self).update(asked)
+
+    loader.__iter__ = iterate
