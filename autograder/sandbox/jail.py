@@ -50,7 +50,7 @@ def _folders(path: Path) -> Iterator[tuple[Path, list[str]]]:
 
 
 def _bring(file: str, inside: str, in_memory: set[str]) -> None:
-    """A link where `nobody` could read it and no more. Else a copy, with the time that `.pyc`s want."""
+    """A link, if `nobody` may read it and no more. Else a copy of the same age, for `.pyc`s."""
     status = os.stat(file)  # noqa: PTH116
     if status.st_mode & 0o006 == 0o004 and _NOBODY not in (status.st_uid, status.st_gid):
         with suppress(OSError):
