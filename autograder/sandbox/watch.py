@@ -16,6 +16,8 @@ from autograder.sandbox.budget import Budget
 from autograder.sandbox.launcher import Launcher
 
 TICK = 0.1
+_GRACE = 1.03
+"""The child's search for endless loops must cost no student any time."""
 _OUT_OF_TIME = ": it ran out of time. Is there a loop that never ends?"
 
 Cause = Literal["time", "sleep", "budget", "memory", "disk", "crash", "exit", "garbled", "stand_in"]
@@ -103,9 +105,9 @@ class Watch:
 
     def _enforce_time(self, asleep: bool) -> None:
         budget = self._limit * limits.CALLS_WORTH_OF_TIME
-        if self._in_call > self._limit:
+        if self._in_call > self._limit * _GRACE:
             spent = self._too_long()
-        elif self._in_all > budget:
+        elif self._in_all > budget * _GRACE:
             spent = f"It was stopped when its calls had taken {budget:g} seconds in all"
         else:
             return
