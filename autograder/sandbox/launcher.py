@@ -21,6 +21,9 @@ from autograder.sandbox.threads import ONE_WORKER
 
 ENVIRONMENT = ONE_WORKER | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"}
 
+_TEMPLATE = "import gc; gc.disable(); from autograder.sandbox.template import main; main()"
+"""Imports leave little garbage, and looking for it is much of their time."""
+
 _NO_ISOLATION = """\
 Submissions can't be isolated on this machine: {reason}.
 Grading needs Linux 5.13 or later with libseccomp, or root on an older Linux. On macOS or Windows,
@@ -86,7 +89,7 @@ class ForkingLauncher(Launcher):
         paths = [*filter(None, sys.path), str(Path(autograder.__file__).parents[1])]
         needed = ("OPENBLAS_", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONDONTWRITEBYTECODE")
         environment = {key: value for key, value in os.environ.items() if key.startswith(needed)}
-        command = [sys.executable, "-S", "-P", "-m", "autograder.sandbox.template"]
+        command = [sys.executable, "-S", "-P", "-c", _TEMPLATE]
         with theirs:
             self._template = subprocess.Popen(
                 [*command, str(self.premises.folder), str(isolated), *libraries],

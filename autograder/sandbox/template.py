@@ -4,12 +4,14 @@ Submissions run in its forks. It locks down its own view of the files once, and 
 up its system calls.
 """
 
+import ctypes
 import gc
 import os
 import resource
 import signal
 import socket
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
@@ -29,7 +31,10 @@ from autograder.sandbox.premises import Premises, address_space
 _PRELOADED = "bz2 copy dataclasses fractions hashlib lzma numpy.ma numpy.random numpy.typing zlib"
 
 
-def main(control: socket.socket, premises: Premises, isolated: bool, listed: list[str]) -> None:
+def main() -> None:
+    folder, isolation, *listed = sys.argv[1:]
+    control, premises = socket.socket(fileno=os.dup(0)), Premises(Path(folder))
+    isolated = isolation == "True"
     try:
         progress = map_progress(premises.progress)
         os.chdir(premises.scratch)
@@ -39,15 +44,16 @@ def main(control: socket.socket, premises: Premises, isolated: bool, listed: lis
             give_up_system_calls = _lock_down(libraries, premises) if isolated else lambda: None
             hide_other_packages()
             gc.freeze()
+            gc.enable()
             size = address_space(usage.read())
     except Exception as error:
         control.send(f"{'library' if isinstance(error, Refusal) else 'machine'} {error}".encode())
         return
     control.send(f"ready {size}".encode())
-    allowed = sorted(libraries.names)
+    allowed, fork = sorted(libraries.names), _quickest_fork()
     while (order := socket.recv_fds(control, 100, 1))[1]:
         connection = socket.socket(fileno=order[1][0])
-        if (child := os.fork()) == 0:
+        if (child := fork()) == 0:
             try:
                 os.closerange(3, connection.fileno())
                 os.closerange(connection.fileno() + 1, limits.OPEN_FILES)
@@ -58,6 +64,20 @@ def main(control: socket.socket, premises: Premises, isolated: bool, listed: lis
                 os._exit(1)
         connection.close()
         _attend(child, control)
+
+
+def _quickest_fork() -> Callable[[], int]:
+    """`os.fork` spends a third of its time on other threads' locks, even if there are none."""
+    if threading.active_count() > 1:
+        return os.fork
+    c_fork = ctypes.PyDLL(None, use_errno=True).fork
+
+    def fork() -> int:
+        if (child := int(c_fork())) < 0:
+            raise OSError(ctypes.get_errno(), "the template can't fork")
+        return child
+
+    return fork
 
 
 def _attend(child: int, control: socket.socket) -> None:
@@ -103,8 +123,3 @@ def _lock_down(libraries: Libraries, premises: Premises) -> Callable[[], None]:
     lockdown.confine_files(readable | data, listable | data, premises.scratch, premises.root)
     lockdown.limit_resources()
     return load_filter
-
-
-if __name__ == "__main__":
-    folder, isolated, *listed = sys.argv[1:]
-    main(socket.socket(fileno=os.dup(0)), Premises(Path(folder)), isolated == "True", listed)

@@ -62,7 +62,7 @@ def exit_code():
         "row, out = [1], []\nwhile row:\n    for x in row:\n        out.append(max(row))",
         "i = 0\nwhile i < 2:\n    j = 0\n    while j < 3:\n        j += 1",
         "x = 1.0\nwhile x >= 0:\n    x = math.fabs(halve(x))",
-        "w, turns = np.ones(2), 0\nwhile np.linalg.norm(w) > 0.1:\n    w = -w\n    turns = turns + 1",
+        "w, n = np.ones(2), 0\nwhile np.linalg.norm(w) > 0.1:\n    w = -w\n    n = n + 1",
         "model = Model()\nwhile model.n < 3:\n    model.w *= -1",
         "try:\n    while 1:\n        pass\nexcept BaseException:\n    pass",
     ],
@@ -93,7 +93,7 @@ def test_a_loop_whose_state_repeats_is_ended(exit_code, body):
         "def ones():\n    while True:\n        yield 1\nall(zip(range(3 * N), ones()))",
         "go = True\nwhile go: go = not [0 for _ in [0] * 5 * N]",
         "def more(seen=[0]):\n    seen[0] += 1\n    return seen[0] < N\nwhile more():\n    pass",
-        "def more():\n    import time\n    return time.process_time() < 0.08\nwhile more():\n    pass",
+        "def more():\n    import time\n    return time.process_time() < 0.08\nwhile more(): pass",
         "done = []\nsignal.signal(signal.SIGALRM, lambda *_: done.append(1))\n"
         "signal.setitimer(signal.ITIMER_REAL, 0.2)\nwhile not done:\n    pass",
     ],
