@@ -87,6 +87,7 @@ def compile_filter() -> Callable[[], None]:
         allow(name, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_RDWR))
     for command in range(4):  # F_DUPFD to F_GETFL; later ones can aim signals at other processes
         allow("fcntl", Arg(1, EQ, command))
+    rules.add_rule(pyseccomp.ERRNO(errno.ENOTTY), "ioctl")  # on this, callers try another way
     allow("prlimit64", Arg(2, EQ, 0))  # reading limits, not setting them
 
     reading, writing = os.pipe()

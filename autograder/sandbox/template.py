@@ -28,7 +28,8 @@ from autograder.sandbox.premises import Premises, address_space
 
 # Forks would import these again and again; and those that need a system library can't be
 # imported at all once the files are locked.
-_PRELOADED = "bz2 copy dataclasses fractions hashlib lzma numpy.ma numpy.random numpy.typing zlib"
+_PRELOADED = """copy dataclasses fractions numpy.ma numpy.random numpy.typing
+    _sqlite3 bz2 hashlib lzma zlib"""
 
 
 def main() -> None:

@@ -25,8 +25,10 @@ def run_in_turn(libraries: Collection[str]) -> None:
     thread.start, thread.join = start, lambda self, timeout=None: None
     ThreadPoolExecutor.submit = _submit  # type: ignore[method-assign]
     os.cpu_count = lambda: 1
-    if data := sys.modules.get("torch.utils.data"):
-        _load_without_workers(data.DataLoader)
+    if "torch" in sys.modules:
+        _keep_torch_in_turn(sys.modules["torch"])
+    if "scipy" in sys.modules:
+        _keep_scipy_in_turn()
 
 
 def _submit(pool: Any, function: Any, /, *args: Any, **kwargs: Any) -> Future[Any]:
@@ -38,7 +40,19 @@ def _submit(pool: Any, function: Any, /, *args: Any, **kwargs: Any) -> Future[An
     return future
 
 
-def _load_without_workers(loader: Any) -> None:
+def _keep_scipy_in_turn() -> None:
+    """Its `workers` are threads in C++ for transforms, and processes for the rest."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("scipy.fft.") and "_workers" in vars(module):
+            vars(module)["_workers"] = lambda workers: 1
+    if mapper := getattr(sys.modules.get("scipy._lib._util"), "MapWrapper", None):
+        real_init = mapper.__init__
+        mapper.__init__ = lambda self, pool=1: real_init(self, pool if callable(pool) else 1)
+
+
+def _keep_torch_in_turn(torch: Any) -> None:
+    torch.set_num_threads = torch.set_num_interop_threads = lambda count: None
+    loader = torch.utils.data.DataLoader
     real_iter = loader.__iter__
 
     def iterate(self: Any) -> Any:
