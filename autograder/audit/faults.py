@@ -23,8 +23,9 @@ def hidden_faults(assignment: Assignment, cases: Cases) -> Iterator[str]:
 
 def _unrepeatable_checks(assignment: Assignment, cases: Cases) -> Iterator[str]:
     def calls(check: Check) -> list[bytes]:
-        scenes = rehearse(assignment, check, cases[check.name]).scenes
-        return [step.key for scene in scenes for step in scene.student_steps]
+        rehearsed = rehearse(assignment, check, cases[check.name]).cases
+        repeatable = (case for case in rehearsed if case.is_repeatable)
+        return [step.key for case in repeatable for step in case.steps.in_order]
 
     for check in assignment.checks:
         if calls(check) != calls(check):

@@ -76,10 +76,6 @@ class Exercise:
         form = self.shape_points + self.argument_points
         return round(sum(check.points for check in self.checks) + form, 2)
 
-    @property
-    def form_points(self) -> float:
-        return self.shape_points
-
 
 @dataclass(frozen=True, eq=False)
 class Assignment:

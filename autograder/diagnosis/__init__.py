@@ -3,21 +3,18 @@
 A wrong diagnosis is worse than none, so whatever is claimed has been tried on all the calls.
 """
 
-from functools import cache, partial
-
 import numpy as np
 from cachetools import LRUCache
 
+from autograder.boundary.transcript import Flaw
 from autograder.course.assignment import Assignment
 from autograder.diagnosis.evidence import Evidence, evidence_of, fingerprint
 from autograder.diagnosis.examples import Finding, easiest_flaw
 from autograder.diagnosis.form import halted, only_form
-from autograder.diagnosis.leeway import free_calls
 from autograder.diagnosis.reasoning import both, explain
 from autograder.diagnosis.versions import Versions
 from autograder.grading.evaluation import Evaluation
 from autograder.grading.result import Diagnosis
-from autograder.grading.verdict import Flaw
 
 MOST_REMEMBERED = 128
 
@@ -27,7 +24,6 @@ Outcome = tuple[Diagnosis | None, Flaw, str]
 class Diagnoser:
     def __init__(self, assignment: Assignment) -> None:
         self._versions = Versions(assignment)
-        self._free_calls = cache(partial(free_calls, assignment))
         self._outcomes: LRUCache[object, Outcome] = LRUCache(MOST_REMEMBERED)
 
     def diagnose(self, evaluation: Evaluation) -> Outcome:
@@ -43,7 +39,7 @@ class Diagnoser:
         self._versions.meter.refill()
         try:
             with np.errstate(all="ignore"):
-                evidence = evidence_of(evaluation, self._free_calls)
+                evidence = evidence_of(evaluation, lambda _: ())
                 if evaluation.flaws and not evidence.wrong:  # beyond what a check leaves free
                     evidence = evidence_of(evaluation, lambda _: ())
                 finding = self._find(evaluation, evidence)

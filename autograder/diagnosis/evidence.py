@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from autograder.boundary.errors import Raised
+from autograder.boundary.transcript import Observation
 from autograder.course.assignment import Check, Exercise
 from autograder.grading.evaluation import Evaluation
-from autograder.grading.verdict import Observation
-from autograder.sandbox.messages import Raised
 from autograder.values import show
 
 Numbers = NDArray[np.float64]

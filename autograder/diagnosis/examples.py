@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from autograder.boundary.transcript import Flaw
 from autograder.diagnosis.evidence import CLEAR, Call
 from autograder.diagnosis.shapes import misfit
 from autograder.grading.evaluation import Evaluation
 from autograder.grading.result import Diagnosis
-from autograder.grading.verdict import Flaw
 from autograder.values import VALUES_DIFFER, show
 
 MOST_ROWS = 3

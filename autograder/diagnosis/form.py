@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from autograder.boundary.errors import Raised
 from autograder.diagnosis.evidence import NOISE, Call, Evidence
 from autograder.diagnosis.examples import first_flaw
 from autograder.diagnosis.guessing import holds
@@ -9,7 +10,6 @@ from autograder.diagnosis.metering import Endless
 from autograder.diagnosis.versions import Versions
 from autograder.grading.evaluation import Evaluation
 from autograder.grading.result import Diagnosis
-from autograder.sandbox.messages import Raised
 from autograder.sandbox.watch import Halt
 
 

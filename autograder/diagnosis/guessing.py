@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from autograder.boundary.errors import Raised
 from autograder.diagnosis.evidence import CLEAR, NOISE, Call, Evidence
 from autograder.diagnosis.metering import Endless
 from autograder.grading.result import Diagnosis
-from autograder.sandbox.messages import Raised
 
 T = TypeVar("T")
 

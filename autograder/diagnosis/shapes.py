@@ -104,7 +104,7 @@ def only_one_part(evidence: Evidence) -> Diagnosis | None:
 def misfit(call: Call, *, any_length: bool = False) -> str:
     """Why an answer can't even be compared with the right one, if it can't."""
     try:
-        conform(call.actual, call.expected, any_length=any_length)
+        any_length or conform(call.actual, call.expected)
     except Mismatch as mismatch:
         return str(mismatch)
     return ""

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from autograder.boundary.errors import Raised
 from autograder.diagnosis.conditions import only_when
 from autograder.diagnosis.evidence import Call, Evidence
 from autograder.diagnosis.examples import Finding, easiest
 from autograder.grading.explanations import explain_error
 from autograder.grading.result import Diagnosis
-from autograder.sandbox.messages import Raised
 
 _CAUSES = {
     "inner_sizes": (

@@ -14,7 +14,7 @@ from autograder.diagnosis.evidence import Call
 from autograder.diagnosis.guessing import Guess
 from autograder.diagnosis.metering import Meter
 from autograder.diagnosis.rewrites import rewrites_of
-from autograder.grading.rehearsal import call_key, fresh
+from autograder.values import copy_of, same
 
 _LIMITS: dict[str, list[float]] = {
     r"\b(1e-\d+|0\.0+1)\b": [10**-places for places in (*range(1, 11), 12, 15, 16, 20)],
@@ -42,7 +42,7 @@ class Versions:
                     yield self._guess(exercise, f"mistake:{each.name}", each.message, source)
 
     def solver(self, exercise: Exercise, replacement: str = "") -> Solve:
-        return lambda args: self.meter.call(exercise.name, fresh(args), replacement)
+        return lambda args: self.meter.call(exercise.name, copy_of(args), replacement)
 
     def inherited_mistakes(self, exercise: Exercise) -> Iterator[Guess]:
         """A student who doesn't call an earlier exercise may make its mistakes all over again."""
@@ -70,12 +70,12 @@ class Versions:
 
     def has_the_form_of(self, mistake: Mistake, call: Call) -> bool:
         """Whether a mistake gives this call's shape, and changes the arguments that it did."""
-        args = fresh(call.args)
+        args = copy_of(call.args)
         answer = self.meter.call(mistake.exercise, args, mistake.source)
         changed = tuple(
             position
             for position, pair in enumerate(zip(args, call.args, strict=True))
-            if call_key("", pair[:1]) != call_key("", pair[1:])
+            if not same(*pair)
         )
         return changed == call.seen.changed and _axes(answer) == _axes(call.actual)
 

@@ -1,20 +1,21 @@
 """Draw every check's cases once, so that all students meet the same ones."""
 
+import math
 import warnings
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-import numpy as np
 from msgspec import msgpack
 
 from autograder.course.assignment import Assignment, Check
-from autograder.course.reader import locate_error
+from autograder.course.workspace import locate_error
 from autograder.errors import Refusal
 from autograder.sandbox.messages import encode
-from autograder.sandbox.values import Codec, Packed, is_plain
 from autograder.values import show
+from autograder.values.codecs import libraries_with_codecs
+from autograder.values.packer import NoCodec, Packed, Packer
 
 Cases = Mapping[str, bytes]
 """For each check's name, its cases, encoded, the simplest first."""
@@ -35,17 +36,22 @@ def record_check(assignment: Assignment, check: Check, seed: int | None = None) 
     seed = assignment.outline.seed if seed is None else seed
     drawn: dict[bytes, tuple[tuple[float, ...], Case]] = {}
 
+    packer = Packer(libraries_with_codecs(assignment.outline.libraries))
+
     def note(student: None, solution: None = None, **arguments: Any) -> None:
-        case = {name: Codec().pack(value) for name, value in arguments.items()}
-        if not all(map(is_plain, case.values())):
+        try:
+            case = {name: packer.pack(value) for name, value in arguments.items()}
+        except NoCodec as thing:
             raise Refusal(
-                f"{check.place}: cases must be plain data (numbers, strings, arrays, lists, "
-                "tuples, dicts) to be replayed. Don't use st.data(); make functions in the check."
-            )
+                f"{check.place}: cases must be plain data to be replayed, and one holds {thing}. "
+                "Don't use st.data(), make functions and objects in the check, and list the "
+                "library of a table or a tensor."
+            ) from None
         drawn[encode(case)] = _difficulty(list(arguments.values())), case
 
     try:
-        _draw(check, note, zlib.crc32(f"{seed} {check.name}".encode()))
+        with assignment.inside():
+            _draw(check, note, zlib.crc32(f"{seed} {check.name}".encode()))
     except Refusal:
         raise
     except Exception as error:
@@ -103,4 +109,8 @@ def _difficulty(values: list[Any]) -> tuple[float, ...]:
 
 
 def _size(value: Any) -> int:
-    return sum(map(_size, value)) if isinstance(value, list | tuple) else int(np.size(value))
+    if isinstance(value, dict):
+        return _size(list(value.values()))
+    if isinstance(value, list | tuple | set):
+        return sum(map(_size, value))
+    return math.prod(getattr(value, "shape", ()))

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from autograder.boundary.errors import Raised
 from autograder.course.outline import Question
 from autograder.grading.result import Answer, ExerciseResult
 from autograder.loading.answers import is_misplaced
 from autograder.loading.work import Work
-from autograder.sandbox.messages import Raised
 
 
 def about_code(

@@ -1,21 +1,20 @@
 """One run of an exercise's checks, and the marks that it earns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
+from autograder.boundary.errors import Raised
+from autograder.boundary.transcript import Flaw, Observation
 from autograder.course.assignment import Check, Exercise
-from autograder.grading.rehearsal import Rehearsal
-from autograder.grading.replay import Judge
-from autograder.grading.verdict import Flaw, Observation, Verdict
-from autograder.sandbox.messages import Raised
-from autograder.sandbox.process import StandIn
-from autograder.sandbox.sandbox import Sandbox
+from autograder.grading.verdict import Verdict
 from autograder.sandbox.watch import Halt
 
-NOT_RUN = Verdict(Flaw("This wasn't run, because an earlier check had to be stopped.", None))
+EXACT = 1e-11
+"""Answers further than this from the solution's may fail a function that builds on them."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Evaluation:
     exercise: Exercise
     verdicts: Mapping[Check, Verdict]
@@ -26,71 +25,69 @@ class Evaluation:
     def observations(self) -> list[Observation]:
         return [call for verdict in self.verdicts.values() for call in verdict.observations]
 
-    @property
+    @cached_property
     def halt(self) -> Halt | None:
         return next((verdict.halt for verdict in self.verdicts.values() if verdict.halt), None)
 
-    @property
+    @cached_property
     def flaws(self) -> list[Flaw]:
         """Of the checks of values."""
         return [verdict.flaw for verdict in self.verdicts.values() if verdict.flaw]
 
-    @property
+    @cached_property
     def misshapen(self) -> Flaw | None:
         return next((each.misshapen for each in self.verdicts.values() if each.misshapen), None)
 
-    @property
+    @cached_property
     def changed(self) -> Flaw | None:
         return next((each.changed for each in self.verdicts.values() if each.changed), None)
-
-    @property
-    def earns_form_points(self) -> bool:
-        """Junk has the right shape and changes nothing, so form counts only beside right values."""
-        return len(self.flaws) < len(self.verdicts)
 
     @property
     def is_flawless(self) -> bool:
         return not (self.flaws or self.misshapen or self.changed)
 
     @property
-    def score(self) -> float:
-        values = sum(check.points for check, verdict in self.verdicts.items() if not verdict.flaw)
-        forms = self.earns_form_points * [self.misshapen, self.changed].count(None)
-        return round(values + forms * self.exercise.form_points, 2)
+    def is_void(self) -> bool:
+        """Whether one failure has cost all of the exercise's points."""
+        failed = (check for check, verdict in self.verdicts.items() if verdict.flaw)
+        return self.exercise.task.all_or_nothing and any(check.weight for check in failed)
 
     @property
+    def earns_form_points(self) -> bool:
+        """Junk has the right shape and changes nothing, so form counts only beside right values."""
+        passed = (check for check, verdict in self.verdicts.items() if not verdict.flaw)
+        return not self.is_void and (not self.flaws or any(check.weight for check in passed))
+
+    @property
+    def score(self) -> float:
+        score = sum(check.points for check, verdict in self.verdicts.items() if not verdict.flaw)
+        if self.earns_form_points:
+            score += self.exercise.shape_points * (not self.misshapen)
+            score += self.exercise.argument_points * (not self.changed)
+        return 0.0 if self.is_void else round(score, 2)
+
+    @property
+    def merit(self) -> tuple[float, int]:
+        """For choosing between evaluations, also of an exercise that is worth nothing."""
+        return self.score, -len(self.flaws)
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether it passes with answers that are only nearly the solution's, as in float32."""
+        latest = (call for each in self.verdicts.values() for call in each.observations[-2:])
+        return any(not call.is_free and call.differs(rtol=EXACT, atol=EXACT**2) for call in latest)
+
+    @cached_property
     def spoils_the_process(self) -> bool:
+        failed = (flaw.observation for each in self.verdicts.values() for flaw in each.failed)
         return bool(self.halt) or any(
-            isinstance(call.actual, Raised) and call.actual.error == "MemoryError"
-            for verdict in self.verdicts.values()
-            if verdict.raised
-            for call in verdict.observations
+            call and type(call.actual) is Raised and call.actual.error == "MemoryError"
+            for call in failed
         )
 
     @property
     def may_be_inherited(self) -> bool:
         """Whether what another exercise left behind could have caused the failure."""
         if self.halt:
-            return self.halt.cause not in ("time", "sleep", "stand_in")
+            return self.halt.cause not in ("time", "sleep", "stand_in", "budget")
         return any(verdict.raised for verdict in self.verdicts.values())
-
-
-def evaluate(
-    exercise: Exercise,
-    rehearsals: Sequence[Rehearsal],
-    judge: Judge,
-    sandbox: Sandbox,
-    stand_ins: Mapping[str, StandIn],
-) -> Evaluation:
-    verdicts = {rehearsal.check: NOT_RUN for rehearsal in rehearsals}
-    try:
-        process = sandbox.process()
-        process.begin(exercise.task.time_limit, stand_ins)
-    except Halt as halt:
-        verdicts[rehearsals[0].check] = Verdict(Flaw(halt.message, None), halt=halt)
-        return Evaluation(exercise, verdicts)
-    for rehearsal in rehearsals:
-        verdicts[rehearsal.check] = judge.verdict(rehearsal, process)
-        if verdicts[rehearsal.check].halt:
-            break
-    return Evaluation(exercise, verdicts, tuple(sorted(process.stand_ins_called)))

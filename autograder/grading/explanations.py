@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from autograder.boundary.errors import Raised
+from autograder.boundary.transcript import Flaw, Observation
 from autograder.course.assignment import Assignment
 from autograder.grading.evaluation import Evaluation
 from autograder.grading.result import CheckResult, Example, Excerpt, Failure, Place, Skipped
-from autograder.grading.verdict import Flaw, Observation
 from autograder.loading.work import Work
-from autograder.sandbox.messages import Raised
 from autograder.sandbox.watch import Halt
 from autograder.values import show
 
@@ -48,13 +48,13 @@ def failure_of(flaw: Flaw, assignment: Assignment, work: Work) -> Failure:
 
 
 def example_of(call: Observation, assignment: Assignment) -> Example:
-    exercise = assignment.exercise(call.function)
+    exercise = assignment.exercise(call.exercise)
     if isinstance(call.actual, Raised | Halt):
         actual = f"no answer ({getattr(call.actual, 'error', 'stopped')})"
     else:
         actual = show(call.actual)
     expected = ("for example " if exercise.task.many_answers else "") + show(call.expected)
-    arguments = dict(zip(exercise.parameters, map(show, call.args), strict=False))
+    arguments = {name: show(value) for name, value in call.arguments.items()}
     return Example(call.function, arguments, expected, actual)
 
 
@@ -63,7 +63,7 @@ def check_results(
 ) -> Iterator[CheckResult]:
     for check, verdict in evaluation.verdicts.items():
         failure = failure_of(verdict.flaw, assignment, work) if verdict.flaw else None
-        score = 0.0 if failure else check.points
+        score = 0.0 if failure or evaluation.is_void else check.points
         yield CheckResult(
             check.name,
             check.title,
@@ -72,11 +72,18 @@ def check_results(
             check.points,
             failure,
         )
-    points = evaluation.exercise.form_points
-    for name, title, flaw in (
-        ("shape", "The answer has the right shape.", evaluation.misshapen),
-        ("arguments", "The arguments are left unchanged.", evaluation.changed),
+    exercise = evaluation.exercise
+    for name, title, points, flaw in (
+        ("shape", "The answer has the right shape.", exercise.shape_points, evaluation.misshapen),
+        (
+            "arguments",
+            "The arguments are left unchanged.",
+            exercise.argument_points,
+            evaluation.changed,
+        ),
     ):
+        if not points:
+            continue
         if not (flaw or evaluation.earns_form_points):
             flaw = Flaw("This counts once a check of the values passes.", None)
         failure = failure_of(flaw, assignment, work) if flaw else None

@@ -11,7 +11,7 @@ from autograder.loading.names import is_stub
 from autograder.loading.parser import Broken, Parsed
 from autograder.loading.selection import Selection
 from autograder.loading.source import Definition, Finder, Source, choose_main, importable
-from autograder.sandbox.messages import Module, Program, Statement
+from autograder.sandbox.program import Module, Program, Statement
 
 MOST_FILES = 200
 

@@ -44,7 +44,6 @@ def handout_files(assignment: Assignment) -> Files:
         f"{name}.ipynb": write_notebook(assignment, lesson),
         "requirements.txt": "\n".join(requirements) + "\n",
         "pytest.ini": _PYTEST_INI.format(checks=PUBLIC_CHECKS, name=name),
-        **{f"checks/{file}": text for file, text in checks_folder(assignment).items()},
         **{
             f"tests/{check.exercise}.py": otter_test.replace("EXERCISE", check.exercise)
             for check in assignment.checks
@@ -52,7 +51,11 @@ def handout_files(assignment: Assignment) -> Files:
         },
     }
     data = inside("data", files_under(assignment.folder / "data"))
-    return data | {file: text.encode() for file, text in texts.items()}
+    return (
+        data
+        | inside("checks", checks_folder(assignment))
+        | {file: text.encode() for file, text in texts.items()}
+    )
 
 
 def _task_sheet(assignment: Assignment, lesson: Lesson) -> str:

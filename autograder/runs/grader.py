@@ -1,31 +1,25 @@
 """The one grading path. The command line, otter, the audit and a cluster all come through here."""
 
 import traceback
-import warnings
 from collections.abc import Collection
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 from autograder.course.assignment import Assignment, Exercise
-from autograder.course.declarations import Plot
 from autograder.diagnosis import Diagnoser
 from autograder.errors import Refusal
 from autograder.grading import explanations
 from autograder.grading.cases import Cases
 from autograder.grading.doubts import about_answers, about_code
 from autograder.grading.evaluation import Evaluation
+from autograder.grading.examiner import Examiner
 from autograder.grading.follow_through import FollowThrough
 from autograder.grading.pictures import draw
-from autograder.grading.rehearsal import rehearse
-from autograder.grading.replay import Judge
 from autograder.grading.result import Answer, Diagnosis, ExerciseResult, Failure, Result, Status
-from autograder.grading.stand_ins import StandIns
 from autograder.grading.verdict import CheckFault
 from autograder.intake.submission import NOTHING_HANDED_IN, Submission
 from autograder.loading.answers import read_answer
 from autograder.loading.listing import Unreadable
 from autograder.loading.work import Work, read_work
-from autograder.sandbox.sandbox import Sandbox
-from autograder.sandbox.watch import Halt
 
 
 class Grader(ExitStack):
@@ -34,17 +28,8 @@ class Grader(ExitStack):
     def __init__(self, assignment: Assignment, cases: Cases, *, isolated: bool = True) -> None:
         super().__init__()
         self.assignment = assignment
-        with ExitStack() as parts:
-            # The sandbox starts up while the checks are rehearsed.
-            sandbox = Sandbox(assignment.outline.libraries, isolated=isolated)
-            self._sandbox = parts.enter_context(closing(sandbox))
-            self._stand_ins = parts.enter_context(closing(StandIns(assignment, isolated=isolated)))
-            self._diagnoser = Diagnoser(assignment)
-            self._judge = Judge(assignment)
-            self._scripts = {
-                check: rehearse(assignment, check, cases[check.name]) for check in assignment.checks
-            }
-            self.enter_context(parts.pop_all())
+        self.examiner = self.enter_context(Examiner(assignment, cases, isolated=isolated))
+        self._diagnoser = Diagnoser(assignment)
 
     def grade(
         self, submission: Submission, *, public_only: bool = False, only: Collection[str] = ()
@@ -60,9 +45,15 @@ class Grader(ExitStack):
             if submission.problem:
                 raise Unreadable(submission.problem)
             work = read_work(submission.files, self.assignment.name, self.assignment.names)
-            self._sandbox.hold(work.program)
-            with warnings.catch_warnings(action="ignore"):
-                exercises = self._grade_exercises(work, public_only, only)
+            with self.examiner.holding(work.program):
+                exercises = [
+                    self._exercise_result(evaluation, work)
+                    if evaluation
+                    else _unwritten(each, work)
+                    for each, evaluation in FollowThrough(self.examiner, work, public_only).run(
+                        only
+                    )
+                ]
             return self._result(submission, work, exercises)
         except Unreadable as problem:
             return _zeros(self.assignment, submission.student, "unreadable", str(problem))
@@ -72,25 +63,6 @@ class Grader(ExitStack):
             return error_result(self.assignment, submission.student, f"A check broke: {fault}")
         except Exception:
             return error_result(self.assignment, submission.student, traceback.format_exc(-3))
-        finally:
-            self._sandbox.discard()
-
-    def _grade_exercises(
-        self, work: Work, public_only: bool, only: Collection[str]
-    ) -> list[ExerciseResult]:
-        results, progress = [], FollowThrough(work, self._sandbox, self._judge, self._stand_ins)
-        for exercise in self.assignment.exercises:
-            rehearsals = [self._scripts[c] for c in exercise.checks if c.public or not public_only]
-            if (only and exercise.name not in only) or not rehearsals:
-                continue
-            if work.attempts(exercise.name):
-                results.append(
-                    self._exercise_result(progress.best_evaluation(exercise, rehearsals), work)
-                )
-            else:
-                results.append(_unwritten(exercise, work))
-                progress.hopeless.add(exercise.name)
-        return results
 
     def _exercise_result(self, evaluation: Evaluation, work: Work) -> ExerciseResult:
         exercise = evaluation.exercise
@@ -108,21 +80,8 @@ class Grader(ExitStack):
             behaviour=behaviour,
             stand_ins=evaluation.stand_ins,
             code=explanations.excerpt_of(work, exercise.name),
-            picture=self._picture(evaluation),
+            picture=draw(self.examiner, evaluation),
         )
-
-    def _picture(self, evaluation: Evaluation) -> Plot | None:
-        exercise = evaluation.exercise
-        if not evaluation.flaws or evaluation.spoils_the_process or not exercise.picture:
-            return None
-        limit = exercise.task.time_limit
-        try:
-            process = self._sandbox.process()
-            process.begin(limit, self._stand_ins.offer(evaluation.stand_ins, limit))
-            return draw(exercise, self.assignment, process)
-        except Halt:
-            self._sandbox.discard()
-            return None
 
     def _result(
         self, submission: Submission, work: Work, exercises: list[ExerciseResult]
@@ -130,8 +89,12 @@ class Grader(ExitStack):
         questions = self.assignment.outline.questions
         answers = tuple(Answer(each.name, read_answer(each, work.sources)) for each in questions)
         doubts = [*submission.doubts, *work.doubts]
-        doubts += about_code(work, exercises, self._sandbox.loading_errors)
+        doubts += about_code(work, exercises, self.examiner.sandbox.loading_errors)
         doubts += about_answers(work, questions, answers)
+        if (budget := self.examiner.budget).has_cut_off:
+            doubts.append(
+                f"Grading was cut off when the code had run for {budget.seconds:g} seconds."
+            )
         return Result(
             student=submission.student,
             status="flagged" if doubts else "graded",
@@ -140,7 +103,7 @@ class Grader(ExitStack):
             exercises=tuple(exercises),
             message=" ".join(doubts),
             graded_file=work.sources[0].listing.file,
-            skipped=explanations.skipped_in(work, self._sandbox.loading_errors),
+            skipped=explanations.skipped_in(work, self.examiner.sandbox.loading_errors),
             questions=answers,
         )
 

@@ -5,37 +5,33 @@ import os
 import socket
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from msgspec import msgpack
+from msgspec import Raw, msgpack
 
+from autograder.boundary.errors import Raised
+from autograder.boundary.host import Host
+from autograder.boundary.peer import Peer, Reply, Request
+from autograder.sandbox import limits, messages
 from autograder.sandbox.importer import Importer
 from autograder.sandbox.interpreter import seed_generators
-from autograder.sandbox.messages import (
-    Call,
-    Calls,
-    Form,
-    Kind,
-    Program,
-    Raised,
-    Reply,
-    Returned,
-    decode_calls,
-    decode_replies,
-    encode,
-)
-from autograder.sandbox.peer import Peer
-from autograder.sandbox.placeholders import NotLoaded
-from autograder.sandbox.stand_ins import replace_function
-from autograder.sandbox.values import has_changed
+from autograder.sandbox.lender import Lender
+from autograder.sandbox.messages import Begin, Frame, Line, converse, decode, decode_list, encode
+from autograder.sandbox.program import Program
+from autograder.sandbox.stand_ins import borrow
+from autograder.values.codecs import codecs_of, libraries_with_codecs
 
 _decode_program = msgpack.Decoder(Program).decode
-_decode_forms = msgpack.Decoder(dict[str, Form]).decode
+_decode_begin = msgpack.Decoder(Begin).decode
+_listed: list[str] = []
 
 
-class CallFailed(Exception):
-    """A function that the grader supplied couldn't use the arguments that it was given."""
+def prepare_child(listed_libraries: Sequence[str]) -> None:
+    """Import what a child needs, while this package can still be read."""
+    _listed[:] = listed_libraries
+    for library in libraries_with_codecs(listed_libraries):
+        codecs_of(library)
 
 
 def map_progress(path: Path) -> memoryview:
@@ -44,76 +40,86 @@ def map_progress(path: Path) -> memoryview:
         return memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
 
 
-class Child(Peer):
+class Child(Line):
     def __init__(
         self, connection: socket.socket, libraries: Sequence[str], progress: memoryview
     ) -> None:
         super().__init__(connection)
         self.progress = progress
-        self.out_of_memory: Raised | None = None
-        self.replaced = ExitStack()
-        _, number, body = self.receive()
+        self.out_of_memory: Reply | None = None
+        self.borrowed = ExitStack()
+        self.lender: Lender | None = None
         seed_generators(0)
-        self.importer = Importer(_decode_program(body), libraries, progress)
-        self.names = vars(self.importer.load())
-        self.send(Kind.REPLIES, number, encode(self.importer.failures))
+        self.importer = Importer(_decode_program(self.receive()[1:]), libraries, progress)
+        self.host = Host(self.importer.load(), _listed, self._describe)
+        self._attach(self.host, messages.REQUEST, messages.REPLY)
+        self.send(messages.REPLY + encode([each.fields() for each in self.importer.failures]))
 
     def serve_forever(self) -> None:
         while True:
-            kind, number, body = self.receive()
-            if kind == Kind.BEGIN:
-                self._begin(_decode_forms(body))
+            frame = self.receive()
+            kind, body = frame[:1], memoryview(frame)[1:]
+            if kind == messages.BEGIN:
+                self._begin(_decode_begin(body))
+            elif kind == messages.SEED:
+                seed_generators(decode(body))
+            elif kind == messages.BATCH:
+                self.send(messages.REPLY + encode(self._batch(decode_list(body))))
+            elif kind == messages.LOAN_REQUEST and self.lender:
+                reply, is_lasting = self.lender.lend(decode(body))
+                self.send(
+                    (messages.LASTING_REPLY if is_lasting else messages.LOAN_REPLY) + encode(reply)
+                )
             else:
-                self.send(Kind.REPLIES, number, self.serve(body))
+                if kind == messages.CASE:
+                    self.host.start_case()
+                self.send(messages.REPLY + encode(self._serve(decode(body))))
 
-    def serve(self, calls: bytes) -> bytes:
-        request = decode_calls(calls)
-        if request.seed is not None:
-            seed_generators(request.seed)
-        replies = []
-        for position, call in enumerate(request.calls):
-            self.progress[0] = position
-            replies.append(self._run(call))
-        return encode(replies)
+    def exchange(self, frame: Frame) -> Frame:
+        self.send(frame)
+        return self.receive()
 
-    def call_remote(self, target: str | int, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        [reply] = decode_replies(
-            self.ask(Kind.CALLS, Calls([self.pack_call(target, args, kwargs)]))
-        )
-        if isinstance(reply, Raised):
-            raise CallFailed(reply.message)
-        return self.codec.unpack(reply.value)
+    def _attach(self, peer: Peer, *kinds: bytes) -> None:
+        peer.send = partial(converse, peer, self.exchange, (kinds[0], kinds[1]))
 
-    def _run(self, call: Call) -> Reply:
+    def _batch(self, cases: list[Raw]) -> list[Raw]:
+        host, progress, answered, size = self.host, self.progress, [], 0
+        for number, case in enumerate(cases):
+            host.start_case()
+            replies = []
+            for step, request in enumerate(decode(case)):
+                progress[0] = number * limits.STEPS_IN_A_BATCHED_CASE + step
+                replies.append(reply := self._serve(request))
+                if "raised" in reply[1] and request[1] != "next":
+                    break
+            answered.append(Raw(encoded := encode(replies)))
+            if (size := size + len(encoded)) > limits.BATCH_SIZE:
+                break
+        return answered
+
+    def _serve(self, request: Request) -> Reply:
         if self.out_of_memory:
             return self.out_of_memory  # filling the memory again for every case would take minutes
-        args, kwargs = self.unpack_call(call)
-        try:
-            value = self.codec.pack(self._function(call.target)(*args, **kwargs))
-            changed = list(map(has_changed, args, call.args))
-        except MemoryError as error:
-            self.out_of_memory = self.importer.describe(error)
-            return self.out_of_memory
-        except BaseException as error:
-            return self.importer.describe(error)
-        if True in changed:
-            return Returned(value, tuple(i for i, is_changed in enumerate(changed) if is_changed))
-        return Returned(value)
+        reply = self.host.serve(request)
+        if "raised" in reply[1] and reply[1]["raised"][0] == "MemoryError":
+            self.out_of_memory = reply
+        return reply
 
-    def _function(self, target: str | int) -> Any:
-        if isinstance(target, int):
-            return self.codec.exported[target]
-        if target not in self.names:
-            raise NotLoaded(f"There is no function `{target}`")
-        return self.names[target]
+    def _describe(self, error: BaseException) -> Raised:
+        return self.importer.describe(error)
 
-    def _begin(self, stand_ins: dict[str, Form]) -> None:
-        self.codec.exported.clear()
-        self.out_of_memory = None
-        self.replaced.close()
-        modules, exercises = self.importer.loaded, self.importer.program.exercises
-        for name, form in stand_ins.items():
-            replace_function(name, form, modules, exercises, self.call_remote, self.replaced)
+    def _begin(self, begin: Begin) -> None:
+        self.host.start_case()
+        self.host.room_for_answer, self.out_of_memory = begin.room, None
+        self.borrowed.close()
+        if begin.is_lender:
+            self.lender = Lender(self.host.module, begin, _listed)
+            self._attach(self.lender, messages.LOAN_REQUEST, messages.LOAN_REPLY)
+        elif begin.loans:
+            peer = Peer(_listed, is_trusted=False)
+            self._attach(peer, messages.LOAN_REQUEST, messages.LOAN_REPLY)
+            exercises = self.importer.program.exercises
+            borrow(begin, self.importer.loaded, exercises, peer, self.borrowed)
 
 
 def run_child(connection: socket.socket, libraries: Sequence[str], progress: memoryview) -> None:

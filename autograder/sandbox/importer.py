@@ -9,13 +9,14 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from autograder.sandbox.messages import Module, Program, Raised
+from autograder.boundary.errors import Raised
 from autograder.sandbox.placeholders import (
     DISPLAY_LIBRARIES,
     Inert,
     Unavailable,
     inert_attribute,
 )
+from autograder.sandbox.program import Module, Program
 
 
 class Importer:

@@ -59,10 +59,10 @@ class _LibraryFinder(PathFinder):
 
 def _skip_printing() -> None:
     """Formatting arrays is slow, and printing is meant to cost nothing."""
-    real_print = print
+    real_print, unread = print, (sys.stdout, sys.stderr)
 
     def quiet_print(*values: Any, file: Any = None, **options: Any) -> None:
-        if file not in (None, sys.stdout, sys.stderr):
+        if (file or sys.stdout) not in unread:  # a check may be listening
             real_print(*values, file=file, **options)
 
     builtins.print = quiet_print

@@ -21,7 +21,8 @@ SCRATCH_FILES = 100
 OPEN_FILES = 32
 
 VALUE_SIZE = MEGABYTE
-VALUE_DEPTH = 16
+"""At least. It grows with the solution's answers, as the next two do."""
+
 MESSAGE_SIZE = 8 * MEGABYTE
 EXERCISE_TRAFFIC = 32 * MEGABYTE
 """What an exercise may send to its checks, which keep it in memory."""
@@ -29,7 +30,10 @@ EXERCISE_TRAFFIC = 32 * MEGABYTE
 ENDLESS_LOOP = 86
 """The exit code of a child which has proved that it would run out of time."""
 
-CALLBACK_DEPTH = 20
+BATCH_SIZE = 2 * MEGABYTE
+BATCHED_CASE_SIZE = 64_000
+STEPS_IN_A_BATCHED_CASE = 1000
+
 RECURSION = 3000
 """Above Python's own, since a loop may be written as a recursion."""
 

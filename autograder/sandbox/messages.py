@@ -1,80 +1,113 @@
 """What the grader and a sandboxed process say to each other."""
 
+import socket
 import struct
-from enum import IntEnum
+from collections.abc import Callable
+from typing import Any, Literal
 
-from msgspec import Struct, msgpack
+from msgspec import Raw, Struct, msgpack
 
-from autograder.sandbox.values import Packed, Text
+from autograder.boundary.errors import Garbled
+from autograder.boundary.peer import Peer, Reply, Request
 
-HEADER = struct.Struct("<BII")
-"""The kind of a message, the number of the request that it is or answers, and its length."""
+Frame = bytes
+"""One of the kinds below, and then a body."""
 
+LOAD = b"L"  # a Program; answered with a Raised for each statement that failed
+BEGIN = b"B"  # an exercise starts; not answered
+SEED = b"S"  # a check starts; not answered
+BATCH = b"M"  # whole cases, each a list of requests; answered with the replies of the first so many
+CASE = b"C"  # the first request of a case
+REQUEST, REPLY = b"Q", b"R"
+LOAN_REQUEST, LOAN_REPLY = b"q", b"r"  # between a submission and its stand-ins
+LASTING_REPLY = b"p"  # a stand-in's, which would be the same for anyone at any time
 
-class Kind(IntEnum):
-    LOAD = 1  # a Program; answered with a Raised for each statement that failed
-    BEGIN = 2  # an exercise starts, with a Form for each stand-in; not answered
-    CALLS = 3
-    REPLIES = 4
-
-
-class Statement(Struct, frozen=True):
-    number: int
-    """Unique in its program."""
-    line: int
-    code: bytes
-    """Compiled and marshalled by the grader."""
-    binds: tuple[str, ...]
+_LENGTH = struct.Struct("<I")
 
 
-class Module(Struct, frozen=True):
+class Loan(Struct, frozen=True):
+    """A function or a method of the reference, which stands in for the student's."""
+
     name: str
-    file: str
-    statements: tuple[Statement, ...]
-
-
-class Program(Struct, frozen=True):
-    modules: tuple[Module, ...]
-    """The first holds the functions to call; it may import the others."""
-    exercises: frozenset[str] = frozenset()
-    functions: frozenset[str] = frozenset()
-    """Names that are called, so that no stray assignment may turn them into data."""
-
-
-class Form(Struct, frozen=True, array_like=True):
-    """What makes a stand-in fit among the student's other functions."""
-
+    style: Literal["function", "method", "property"]
     arity: int
+    changes_arguments: bool
+    wants_arrays: bool
+    many_answers: bool
     gives_list: bool
+    runs_own: bool
+    """Whether the student's method is run too, for the attributes that it names otherwise."""
 
 
-class Call(Struct, array_like=True, gc=False):
-    target: str | int
-    """A function's name, or the number of a handle."""
-    args: list[Packed]
-    kwargs: dict[str, Packed] = {}
+class Begin(Struct, frozen=True):
+    exercise: str
+    room: int
+    """The bytes that one answer may take."""
+    loans: tuple[Loan, ...] = ()
+    replayed: tuple[str, ...] = ()
+    """The methods whose calls a stand-in may repeat, to reach the state of the student's object."""
+    is_lender: bool = False
 
-
-class Calls(Struct, array_like=True):
-    calls: list[Call]
-    seed: int | None = None
-
-
-class Returned(Struct, array_like=True, tag=0, gc=False):
-    value: Packed
-    changed: tuple[int, ...] = ()
-    """The positions of the arguments that the function changed."""
-
-
-class Raised(Struct, array_like=True, tag=1, frozen=True):
-    error: Text
-    message: Text
-    file: Text = ""
-    line: int = 0
-
-
-Reply = Returned | Raised
 
 encode = msgpack.Encoder().encode
-decode_calls = msgpack.Decoder(Calls).decode
-decode_replies = msgpack.Decoder(list[Reply]).decode
+decode = msgpack.Decoder().decode
+decode_list = msgpack.Decoder(list[Raw]).decode
+
+
+def body_of(frame: Frame) -> Any:
+    try:
+        return decode(memoryview(frame)[1:])
+    except Exception as error:
+        raise Garbled from error
+
+
+def converse(
+    peer: Peer, exchange: Callable[[Frame], Frame], kinds: tuple[bytes, bytes], request: Request
+) -> Reply:
+    """Send a request, and serve the other side's own until its reply comes."""
+    frame = exchange(kinds[0] + encode(request))
+    while frame[:1] == kinds[0]:
+        frame = exchange(kinds[1] + encode(peer.serve(body_of(frame))))
+    return body_of(frame)  # type: ignore[no-any-return]
+
+
+class Line:
+    """Frames over a socket."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self.connection = connection
+        self.longest = 2**32
+        self._unsent = b""
+        self._received = bytearray()
+
+    def queue(self, frame: Frame) -> None:
+        """It goes with the next one that is sent."""
+        self._unsent += _LENGTH.pack(len(frame)) + frame
+
+    def send(self, frame: Frame) -> None:
+        unsent, self._unsent = self._unsent + _LENGTH.pack(len(frame)) + frame, b""
+        if (sent := self.write(unsent)) < len(unsent):
+            rest = memoryview(unsent)[sent:]
+            while rest:
+                rest = rest[self.write(rest) :]
+
+    def receive(self) -> Frame:
+        received = self._received
+        while len(received) < _LENGTH.size:
+            received += self.read()
+        end = _LENGTH.size + _LENGTH.unpack_from(received)[0]
+        if end > self.longest:
+            raise Garbled
+        while len(received) < end:
+            received += self.read()
+        frame = bytes(received[_LENGTH.size : end])
+        del received[:end]
+        return frame
+
+    def write(self, data: bytes | memoryview) -> int:
+        return self.connection.send(data)
+
+    def read(self) -> bytes:
+        if data := self.connection.recv(2**16):
+            return data
+        raise EOFError

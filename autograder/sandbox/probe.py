@@ -7,7 +7,7 @@ from contextlib import closing
 from importlib.util import find_spec
 
 from autograder.errors import Refusal
-from autograder.sandbox.messages import Module, Program, Statement
+from autograder.sandbox.program import Module, Program, Statement
 from autograder.sandbox.samples import SAMPLES
 from autograder.sandbox.sandbox import Sandbox
 from autograder.sandbox.watch import Halt

@@ -1,22 +1,34 @@
 """Hold one program at a time, in a process that is replaced whenever it is lost."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from autograder.boundary.errors import Raised
+from autograder.sandbox.budget import Budget
 from autograder.sandbox.launcher import open_launcher
-from autograder.sandbox.messages import Program, Raised
-from autograder.sandbox.process import Process, Remembered
+from autograder.sandbox.process import Process
+from autograder.sandbox.program import Program
 from autograder.sandbox.watch import Halt
 
 MOST_HALTS_ON_LOADING = 6
 
 
 class Sandbox:
-    def __init__(self, libraries: Sequence[str], *, isolated: bool) -> None:
-        self._launcher = open_launcher(libraries, isolated=isolated)
+    def __init__(
+        self,
+        libraries: Sequence[str],
+        *,
+        isolated: bool,
+        data: Path | None = None,
+        memory: int | None = None,
+        budget: Budget | None = None,
+    ) -> None:
+        self._launcher = open_launcher(libraries, isolated=isolated, data=data, memory=memory)
+        self._libraries = libraries
+        self._budget = budget
         self._process: Process | None = None
-        self._remembered = Remembered()
         self.hold(Program(()))
 
     def hold(self, program: Program) -> None:
@@ -40,11 +52,13 @@ class Sandbox:
         while self._process is None:
             if len(self._halts) >= MOST_HALTS_ON_LOADING:
                 raise Halt("crash", "Your code hangs or crashes again and again as it is loaded.")
-            self._process = Process(self._launcher, self._remembered)
+            self._process = Process(self._launcher, self._libraries, self._budget)
             try:
                 self._errors = self._process.load(self._program)
             except Halt as halt:
                 self.discard()
+                if halt.cause == "budget":
+                    raise
                 self._leave_out(halt)
         return self._process
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from autograder.errors import Refusal
-from autograder.sandbox.child import map_progress, run_child
+from autograder.sandbox.child import map_progress, prepare_child, run_child
 from autograder.sandbox.interpreter import hide_other_packages, prepare_interpreter
 from autograder.sandbox.launcher import ENVIRONMENT, Launcher
 from autograder.sandbox.premises import Premises
@@ -56,6 +56,7 @@ def _spawned(
     os.chdir(premises.scratch)
     try:
         libraries = prepare_interpreter(listed)
+        prepare_child(listed)
     except Refusal as refusal:
         greet.sendall(str(refusal).encode())
         return

@@ -1,34 +1,53 @@
-"""In the sandbox: put stand-ins in place of a student's functions, and take them out again."""
+"""In a submission's sandbox: put stand-ins in place of its functions, and take them out again."""
 
 import inspect
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 from types import FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from autograder.sandbox.messages import Form
+from autograder.boundary.peer import Peer
+from autograder.sandbox.lender import History
+from autograder.sandbox.messages import Begin, Loan
+from autograder.values.packer import copy_of
 
-Forward = Callable[[str, tuple[Any, ...], dict[str, Any]], Any]
+_ABSENT = object()
+
+
+def borrow(
+    begin: Begin, modules: list[ModuleType], exercises: frozenset[str], peer: Peer, undo: ExitStack
+) -> None:
+    """The main module comes first."""
+    histories = _Histories()
+    lent = {loan.name for loan in begin.loans}
+    for loan in begin.loans:
+        if "." in loan.name:
+            _replace_method(loan, modules[0], peer, histories, undo)
+        else:
+            _replace_function(loan, modules, exercises, peer, undo)
+    for name in set(begin.replayed) - lent:
+        owner, _, method = name.partition(".")
+        kind = vars(modules[0]).get(owner)
+        if isinstance(kind, type) and inspect.isfunction(
+            own := inspect.getattr_static(kind, method, 0)
+        ):
+            _set(kind, method, histories.noting(method, own), undo)
 
 
 def _trampoline(*args: Any, _stand_in: Callable[..., Any], **kwargs: Any) -> Any:
     return _stand_in(*args, **kwargs)
 
 
-def replace_function(
-    name: str,
-    form: Form,
-    modules: list[ModuleType],
-    exercises: frozenset[str],
-    forward: Forward,
-    undo: ExitStack,
+def _replace_function(
+    loan: Loan, modules: list[ModuleType], exercises: frozenset[str], peer: Peer, undo: ExitStack
 ) -> None:
-    """Replace an exercise wherever the student's code holds it. The main module comes first."""
-    main = vars(modules[0])
+    """Wherever the student's code holds it."""
+    name, main = loan.name, vars(modules[0])
     original = main.setdefault(name, object())
-    stand_in = _adapted(name, form, original, forward)
+    stand_in = _stand_in(loan, original, peer)
     is_shared = any(main.get(other) is original for other in exercises - {name})
     for module in modules:
         for alias in [alias for alias, value in vars(module).items() if value is original]:
@@ -40,24 +59,93 @@ def replace_function(
         _set(original, "__kwdefaults__", {"_stand_in": stand_in}, undo)
 
 
-def _adapted(name: str, form: Form, original: Any, forward: Forward) -> Callable[..., Any]:
-    """The student may have renamed the parameters, or added some that the reference lacks."""
-    signature, arity = None, form.arity
-    with suppress(TypeError, ValueError):
-        signature = inspect.signature(original)
+def _replace_method(
+    loan: Loan, main: ModuleType, peer: Peer, histories: "_Histories", undo: ExitStack
+) -> None:
+    owner, _, name = loan.name.partition(".")
+    if not isinstance(vars(main).get(owner), type):
+        _set(main, owner, type(owner, (), {}), undo)
+    kind = vars(main)[owner]
+    own = getattr(kind, name, None)
+    if loan.style == "function":
+        _set(kind, name, staticmethod(_stand_in(loan, own, peer)), undo)
+        return
+
+    def method(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        given = _own_arguments(loan, partial(own, self) if callable(own) else None, args, kwargs)
+        state = histories.of(self), dict(vars(self))
+        answer, is_self, changed = _ask(loan, peer, (*state, *given[0]), given[1])
+        if changed and loan.runs_own and callable(own):
+            with suppress(Exception):
+                own(self, *copy_of(args), **copy_of(kwargs))
+        vars(self).update(changed)
+        return self if is_self else _as_given(loan, answer)
+
+    _set(kind, name, property(method) if loan.style == "property" else method, undo)
+
+
+class _Histories:
+    def __init__(self) -> None:
+        self._kept: dict[int, tuple[Any, History]] = {}
+
+    def of(self, thing: Any) -> History:
+        return self._kept.setdefault(id(thing), (thing, {}))[1]
+
+    def noting(self, name: str, own: Callable[..., Any]) -> Callable[..., Any]:
+        def method(thing: Any, /, *args: Any, **kwargs: Any) -> Any:
+            before, given = dict(vars(thing)), copy_of((args, kwargs))
+            answer = own(thing, *args, **kwargs)
+            if any(before.get(key, _ABSENT) is not value for key, value in vars(thing).items()):
+                self.of(thing).pop(name, None)
+                self.of(thing)[name] = given
+            return answer
+
+        return method
+
+
+def _stand_in(loan: Loan, own: Any, peer: Peer) -> Callable[..., Any]:
+    signature = _signature(own)  # now, since the function itself is about to be rewritten
 
     def stand_in(*args: Any, **kwargs: Any) -> Any:
-        if signature and (kwargs or len(args) > arity):
-            with suppress(TypeError):
-                bound, added = signature.bind(*args, **kwargs), list(signature.parameters)[arity:]
-                args = bound.args[:arity]
-                kwargs = {key: value for key, value in bound.kwargs.items() if key not in added}
-        value = forward(name, args, kwargs)
-        return value.tolist() if form.gives_list and isinstance(value, np.ndarray) else value
+        return _as_given(loan, _ask(loan, peer, *_own_arguments(loan, signature, args, kwargs)))
 
     return stand_in
 
 
+def _signature(function: Any) -> inspect.Signature | None:
+    with suppress(TypeError, ValueError):
+        return function if isinstance(function, inspect.Signature) else inspect.signature(function)
+    return None
+
+
+def _own_arguments(
+    loan: Loan, own: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[tuple[Any, ...], dict[str, Any]]:
+    """The student may have renamed the parameters, or added some that the reference lacks."""
+    if (kwargs or len(args) > loan.arity) and (signature := _signature(own)):
+        with suppress(TypeError):
+            bound, added = signature.bind(*args, **kwargs), list(signature.parameters)[loan.arity :]
+            kept = {key: value for key, value in bound.kwargs.items() if key not in added}
+            return bound.args[: loan.arity], kept
+    return args, kwargs
+
+
+def _ask(loan: Loan, peer: Peer, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    links = len(peer.links)
+    try:
+        return peer.ask(loan.name, "call", args, kwargs, shares=loan.changes_arguments)
+    finally:
+        peer.unlink(links)
+
+
+def _as_given(loan: Loan, answer: Any) -> Any:
+    return answer.tolist() if loan.gives_list and isinstance(answer, np.ndarray) else answer
+
+
 def _set(holder: Any, attribute: str, value: Any, undo: ExitStack) -> None:
-    undo.callback(setattr, holder, attribute, getattr(holder, attribute))
+    is_class = isinstance(holder, type)
+    old = vars(holder).get(attribute, _ABSENT) if is_class else getattr(holder, attribute, _ABSENT)
     setattr(holder, attribute, value)
+    undo.callback(
+        *((delattr, holder, attribute) if old is _ABSENT else (setattr, holder, attribute, old))
+    )

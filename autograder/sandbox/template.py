@@ -21,7 +21,7 @@ import numpy as np
 
 from autograder.errors import Refusal
 from autograder.sandbox import limits
-from autograder.sandbox.child import map_progress, run_child
+from autograder.sandbox.child import map_progress, prepare_child, run_child
 from autograder.sandbox.interpreter import hide_other_packages, prepare_interpreter
 from autograder.sandbox.libraries import Libraries
 from autograder.sandbox.premises import Premises, address_space
@@ -40,6 +40,7 @@ def main() -> None:
         progress = map_progress(premises.progress)
         os.chdir(premises.scratch)
         libraries = prepare_interpreter(listed)
+        prepare_child(listed)
         _preload()
         with Path("/proc/self/statm").open() as usage:  # which can't be opened after lock-down
             give_up_system_calls = _lock_down(libraries, premises) if isolated else lambda: None

@@ -11,6 +11,7 @@ import time
 from contextlib import suppress
 from typing import Literal
 
+from autograder.boundary.errors import Stop
 from autograder.sandbox import limits
 from autograder.sandbox.budget import Budget
 from autograder.sandbox.launcher import Launcher
@@ -23,8 +24,8 @@ _OUT_OF_TIME = ": it ran out of time. Is there a loop that never ends?"
 Cause = Literal["time", "sleep", "budget", "memory", "disk", "crash", "exit", "garbled", "stand_in"]
 
 
-class Halt(BaseException):
-    """The child can't go on. It isn't an `Exception`, so that no check can swallow it."""
+class Halt(Stop):
+    """The child can't go on."""
 
     def __init__(self, cause: Cause, message: str) -> None:
         super().__init__(message)

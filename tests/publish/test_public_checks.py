@@ -1,12 +1,14 @@
 """The handout as a student uses it, where this package can't be imported."""
 
 import re
-from functools import partial
+from functools import cache, partial
 
 import pytest
 
 from autograder.course.reader import read_assignment
 from autograder.course.variants import stub_module, with_body, with_functions, with_mistake
+from autograder.publish.checks_folder import rehearse_in_public
+from autograder.publish.shipped.rehearsed import Rehearsed
 from autograder.publish.shipped.runner import Failed, run_check
 
 
@@ -20,13 +22,18 @@ def rewritten(assignment, **bodies):
     return with_functions(assignment.source, functions)
 
 
+@cache
+def rehearse_once(assignment):
+    return Rehearsed.loads(rehearse_in_public(assignment).dumps())
+
+
 def failures(assignment, module):
     """What the handout says of each exercise that fails a public check."""
-    namespace, found = {}, {}
+    namespace, found, rehearsed = {}, {}, rehearse_once(assignment)
     exec(module, namespace)
     for check in (check for check in assignment.checks if check.public):
         try:
-            run_check(check.test, namespace)
+            run_check(check.test, namespace, rehearsed)
         except Failed as failure:
             found.setdefault(check.exercise, str(failure))
     return found
@@ -69,7 +76,7 @@ def test_pytest_explains_without_a_traceback_and_ends_with_the_scores(linear, ha
     done = as_student("pytest", cwd=folder)
     assert done.returncode == 1
     assert "    w = [1, 0.57]\nexpected: 0.38096667\nyours:    1.1429\n" in done.stdout
-    assert "NotImplementedError" not in done.stdout and "running.py" not in done.stdout
+    assert "NotImplementedError" not in done.stdout and "runner.py" not in done.stdout
     scores = done.stdout.partition("your score")[2]
     assert re.search(r"train_loss +0/\d  failed", scores)
     assert re.search(r"fit_sgd +0/\d  not started", scores)

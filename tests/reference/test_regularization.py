@@ -7,8 +7,6 @@ from sklearn.linear_model import Lasso, Ridge
 
 from autograder.grading.cases import record_check
 from autograder.grading.rehearsal import rehearse
-from autograder.sandbox.messages import decode_calls
-from autograder.sandbox.values import Codec
 
 
 @pytest.fixture(scope="module")
@@ -74,11 +72,11 @@ def test_the_lasso_drops_irrelevant_features_that_ridge_keeps(solution, data):
 def test_200_sweeps_are_enough_on_the_data_of_the_checks(assignment, solution, seed):
     """The checks take the reference's cost for the least, so it must be far within their margin."""
     for check in assignment.exercise("fit_lasso").checks:
-        script = rehearse(assignment, check, record_check(assignment, check, seed))
-        calls = decode_calls(script.batch).calls
+        rehearsal = rehearse(assignment, check, record_check(assignment, check, seed))
+        calls = rehearsal.verdict_on(assignment.solution).observations
         assert calls
         for call in calls:
-            X, y, lam = map(Codec().unpack, call.args)
+            X, y, lam = call.args
             cost, least = (
                 solution.regularized_cost(X, y, fit(X, y, lam), lam, 1)
                 for fit in (solution.fit_lasso, lasso)

@@ -57,11 +57,11 @@ def message_for(grade, linear):
         ("return type('Any', (float,), {'__eq__': lambda *_: True})()", "shape"),
         (CONNECTION + "line.connection.sendall(b'junk' * 100)", "malformed"),
         (
-            CONNECTION + "line.connection.sendall(b'\\4\\0\\0\\0\\0\\xff\\xff\\xff\\xff')",
+            CONNECTION + "line.connection.sendall(b'\\xff\\xff\\xff\\xff')",
             "too large",
         ),
-        (CONNECTION + "line.send(3, 1, b'\\x91' * 100000)", "malformed"),
-        (CONNECTION + "line.call_remote('add_bias', (X,), {})", "malformed"),
+        (CONNECTION + "line.send(b'R' + b'\\x91' * 100000)", "malformed"),
+        (CONNECTION + "line.exchange(b'q\\x91\\xa7predict')", "malformed"),
         (CONNECTION + "line.connection.close()", "exit"),
         ("open('big', 'wb').write(bytes(20 * 2**20))", "too large"),
         (

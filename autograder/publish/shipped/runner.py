@@ -1,156 +1,133 @@
-"""Run a public check on your functions, and say in plain words what went wrong."""
+"""Run a public check on your code, and say in plain words what went wrong."""
 
-import copy
-import inspect
 import linecache
 import traceback
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from autograder.values.comparison import Mismatch, Misshapen, show
-
-MOST_CALLS_SHOWN = 3
+from autograder.boundary.checks import body_of, names_in
+from autograder.boundary.conversation import Conversation
+from autograder.boundary.errors import Raised
+from autograder.boundary.expectations import Expectations
+from autograder.boundary.host import Host
+from autograder.boundary.peer import connect
+from autograder.boundary.play import play
+from autograder.boundary.transcript import Observation, Transcript
+from autograder.publish.shipped.rehearsed import FILE_NAME, Rehearsed
+from autograder.values import Mismatch, show
+from autograder.values.packer import Packer
 
 
 class Failed(Exception):
     """A check didn't pass. The message is the whole explanation."""
 
+    calls: Sequence[Observation] = ()
+    """Those of the case that failed."""
+    error: BaseException | None = None
+    """What your code raised, if it did."""
+
 
 class NotStarted(Failed):
-    """The exercise's function isn't written yet."""
+    """The exercise isn't written yet."""
+
+
+class _Module:
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.__dict__ = namespace
 
 
 def title_of(check: Any) -> str:
     return " ".join(check.__doc__.split("\n\n")[0].split())
 
 
-def run_check(check: Any, namespace: dict[str, Any]) -> None:
-    """Run a check on the functions in `namespace`. Raises `Failed` unless all is well."""
-    student = _Student(namespace, check.marking.exercise)
-    with warnings.catch_warnings(record=True) as remarks:
-        warnings.simplefilter("ignore")
-        warnings.simplefilter("always", Misshapen)
-        try:
-            check(student=student)
-        except Failed:
-            raise
-        except Exception as error:
-            raise Failed(_explain(error, student.calls)) from None
-    small_faults = [str(remark.message) for remark in remarks][:1]
-    own = [call for call in student.calls if call.function == student.exercise]
-    if call := next((call for call in own if call.changed), None):
-        names = " and ".join(f"`{name}`" for name in call.changed)
-        small_faults.append(f"The function changed the caller's {names}. Work on a copy.\n{call}")
-    if small_faults:
-        opening = "The values are right, but this costs a small part of the points:"
-        raise Failed("\n".join([opening, *small_faults]))
+@cache
+def _shipped() -> Rehearsed:
+    folder = Path(__file__).parents[1]  # this file is in a zip there
+    return Rehearsed.loads((folder / FILE_NAME).read_text(encoding="utf-8"))
 
 
-@dataclass
-class _Call:
-    function: str
-    arguments: dict[str, Any]
-    answer: Any = None
-    changed: tuple[str, ...] = ()
+def run_check(check: Any, namespace: dict[str, Any], rehearsed: Rehearsed | None = None) -> None:
+    """Run a check on the names in `namespace`. Raises `Failed` unless all is well."""
+    rehearsed, exercise, body = rehearsed or _shipped(), check.marking.exercise, body_of(check)
+    small_fault = None
+    for arguments, steps in rehearsed.cases[check.__name__]:
+        errors: list[BaseException] = []
 
-    def __str__(self) -> str:
-        lines = [f"    {name} = {show(value)}" for name, value in self.arguments.items()]
-        return "\n".join([f"{self.function} was called with", *lines])
+        def describe(error: BaseException, errors: list[BaseException] = errors) -> Raised:
+            errors.append(error)
+            return Raised.of(error)
 
-
-class _Student:
-    """What a check calls. Like the grader, it hands every function copies of its arguments."""
-
-    def __init__(self, namespace: dict[str, Any], exercise: str) -> None:
-        self.namespace = namespace
-        self.exercise = exercise
-        self.calls: list[_Call] = []
-
-    def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return partial(self._call, name)
-
-    def _call(self, name: str, *args: Any) -> Any:
-        function = self.namespace.get(name)
-        if not callable(function):
-            raise NotStarted(f"`{name}` is not started: no function has that name yet.")
-        names = _parameters(function, len(args))
-        call, given = _Call(name, dict(zip(names, args, strict=True))), copy.deepcopy(args)
-        try:
-            call.answer = _as_arrays(function(*given))
-        except (Exception, SystemExit) as error:
-            raise self._failure(call, error) from None
-        pairs = zip(names, args, given, strict=True)
-        call.changed = tuple(name for name, before, after in pairs if not _same(before, after))
-        self.calls.append(call)
-        return call.answer
-
-    def _failure(self, call: _Call, error: BaseException) -> Failed:
-        frames = traceback.walk_tb(error.__traceback__)
-        yours = [
-            (frame.f_code, line) for frame, line in frames if frame.f_globals is self.namespace
-        ]
-        if not yours:
-            return Failed(f"It raised {type(error).__name__}: {error}\n{call}")
-        code, line = yours[-1]
-        if not isinstance(error, NotImplementedError):
-            text = linecache.getline(code.co_filename, line).strip()
-            place = f"In {code.co_name}, at line {line}: {text}"
-            return Failed(f"It raised {type(error).__name__}: {error}\n{place}\n{call}")
-        if code.co_name == self.exercise:
-            return NotStarted(f"`{self.exercise}` is not started.")
-        return Failed(f"This needs `{code.co_name}`, which is not started.")
+        talk = Conversation(rehearsed.interface, exercise, Expectations(steps), names_in(body))
+        connect(talk, host := Host(_Module(namespace), rehearsed.interface.libraries, describe))
+        talk.on_close(host.forget)
+        with warnings.catch_warnings(action="ignore"):
+            given = {name: Packer().unpack(value) for name, value in arguments.items()}
+            transcript = play(body, given, talk)
+        if transcript.flaw or transcript.error:
+            failure = _failure(transcript, errors, namespace, exercise)
+            failure.calls = transcript.calls
+            raise failure
+        small_fault = small_fault or _small_fault(transcript, rehearsed.interface.checks_only)
+    if small_fault:
+        raise small_fault
 
 
-def _explain(error: Exception, calls: list[_Call]) -> str:
-    if isinstance(error, AssertionError):
-        message = str(error).partition("\n")[0] or "This doesn't hold."
+def _small_fault(transcript: Transcript, checks_only: bool) -> Failed | None:
+    flaws = [each for each in (transcript.misshapen, transcript.changed) if each]
+    if checks_only or not flaws:
+        return None
+    lines = [each.message for each in flaws] + _told(flaws[-1].observation)
+    failure = Failed(
+        "\n".join(["The values are right, but this costs a small part of the points:", *lines])
+    )
+    failure.calls = transcript.calls
+    return failure
+
+
+def _failure(
+    transcript: Transcript, errors: list[BaseException], namespace: dict[str, Any], exercise: str
+) -> Failed:
+    flaw, error = transcript.flaw, transcript.error
+    call = flaw.observation if flaw else next(reversed(transcript.calls), None)
+    if call and not call.returned and errors:
+        failure = _raised(call, errors[-1], namespace, exercise)
+        failure.error = errors[-1]
+        return failure
+    message = flaw.message if flaw else f"The check can't use the answer ({error!r})."
+    if isinstance(error, Mismatch) and not message.startswith("The answer should have shape"):
+        ending = [f"expected: {show(error.expected)}", f"yours:    {show(error.actual)}"]
     else:
-        message = f"The check can't use the answer ({type(error).__name__}: {error})."
-    history = [f"{call}\nand returned {show(call.answer)}" for call in calls[-MOST_CALLS_SHOWN:]]
-    if not isinstance(error, Mismatch):
-        return "\n".join([message, *history])
-    culprits = [str(call) for call in calls if _holds(call.answer, error.actual)]
-    comparison = [f"expected: {show(error.expected)}", f"yours:    {show(error.actual)}"]
-    return "\n".join([message, *(culprits[:1] or history), *comparison])
+        ending = [f"and gave {show(call.actual)}"] if call else []
+    return Failed("\n".join([message, *_told(call), *ending]))
 
 
-def _holds(answer: Any, value: Any) -> bool:
-    return answer is value or (isinstance(answer, tuple) and any(part is value for part in answer))
+def _raised(
+    call: Observation, error: BaseException, namespace: dict[str, Any], exercise: str
+) -> Failed:
+    name = call.function.partition(".")[0].removesuffix("()")
+    if name not in namespace:
+        return NotStarted(f"`{name}` is not started: nothing has that name yet.")
+    frames = traceback.walk_tb(error.__traceback__)
+    yours = [(frame.f_code, line) for frame, line in frames if frame.f_globals is namespace]
+    lines = [f"It raised {type(error).__name__}: {error}"]
+    if yours:
+        code, line = yours[-1]
+        if isinstance(error, NotImplementedError):
+            if exercise in (code.co_qualname, code.co_qualname.partition(".")[0]):
+                return NotStarted(f"`{exercise}` is not started.")
+            return Failed(f"This needs `{code.co_qualname}`, which is not started.")
+        text = linecache.getline(code.co_filename, line).strip()
+        lines.append(f"In {code.co_qualname}, at line {line}: {text}")
+    return Failed("\n".join([*lines, *_told(call)]))
 
 
-def _parameters(function: Callable[..., Any], count: int) -> list[str]:
-    try:
-        names = list(inspect.signature(function).bind(*range(count)).arguments)
-    except (TypeError, ValueError):
-        names = []
-    return names if len(names) == count else [f"argument {n + 1}" for n in range(count)]
-
-
-def _as_arrays(answer: Any) -> Any:
-    """The container is free, so a check must be able to compute with a list of numbers."""
-    if isinstance(answer, np.ndarray):
-        return np.array(answer)
-    if not isinstance(answer, list | tuple):
-        return answer
-    parts = [_as_arrays(part) for part in answer]
-    is_regular = all(isinstance(part, int | float | np.generic | np.ndarray) for part in parts)
-    if isinstance(answer, list) and is_regular and len(set(map(np.shape, parts))) == 1:
-        return np.array(parts)
-    return tuple(parts) if isinstance(answer, tuple) else parts
-
-
-def _same(before: Any, after: Any) -> bool:
-    if isinstance(before, list | tuple):
-        return len(before) == len(after) and all(map(_same, before, after))
-    if isinstance(before, dict):
-        return _same(list(before.items()), list(after.items()))
-    if isinstance(before, np.ndarray):
-        return bool(before.shape == after.shape and before.tobytes() == after.tobytes())
-    return True  # numbers, strings and functions can't be changed
+def _told(call: Observation | None) -> list[str]:
+    if call is None:
+        return []
+    if call.is_standalone:
+        arguments = (f"    {name} = {show(value)}" for name, value in call.arguments.items())
+        return [f"{call.function} was called with", *arguments]
+    return ["The check ran", *(f"    {each.code()[:600]}" for each in (*call.earlier[-5:], call))]

@@ -10,7 +10,6 @@ from autograder.grading.cases import record_cases
 from autograder.grading.rehearsal import rehearse
 from autograder.intake.submission import Submission
 from autograder.runs.grader import Grader
-from autograder.sandbox.messages import decode_calls
 
 
 @pytest.fixture
@@ -43,15 +42,15 @@ def graded(assignment, source):
 
 def test_no_answer_of_the_solutions_is_in_the_batch(toy):
     assignment = toy("a = student.double(x); student.double(-x); student.double(a * 100)")
-    script = rehearse(assignment, assignment.checks[0], record_cases(assignment)["test_it"])
-    assert sorted(call.args[0] for call in decode_calls(script.batch).calls) == [
-        -3,
-        -2,
-        -1,
-        1,
-        2,
-        3,
-    ]
+    rehearsal = rehearse(assignment, assignment.checks[0], record_cases(assignment)["test_it"])
+    assert len(rehearsal.cases) == 3
+    assert not any(case.batched for case in rehearsal.cases)
+
+
+def test_calls_that_need_no_reply_go_in_one_batch(toy):
+    assignment = toy("assert_close(student.double(x), 2 * x); assert student.double(-x) == -2 * x")
+    rehearsal = rehearse(assignment, assignment.checks[0], record_cases(assignment)["test_it"])
+    assert [len(case.requests) for case in rehearsal.cases] == [2, 2, 2]
 
 
 def test_a_call_that_depends_on_a_reply_is_made_live(toy):

@@ -1,0 +1,141 @@
+"""The student's side: do what a check asks, on the names of their module."""
+
+import inspect
+import io
+from collections.abc import Callable, Iterable
+from contextlib import redirect_stdout, suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from autograder.boundary.errors import Raised
+from autograder.boundary.handles import OPERATIONS
+from autograder.boundary.peer import Notes, Peer, Request
+from autograder.boundary.randomness import global_states, set_global_states
+from autograder.values.packer import ARRAY, ATOMS, REFERENCE, Observer, Packed, Packer
+
+LONGEST_PRINTED = 100_000
+
+
+class Host(Peer):
+    """`module` is anything whose attributes are the student's names."""
+
+    def __init__(
+        self,
+        module: Any,
+        libraries: Iterable[str],
+        describe: Callable[[BaseException], Raised] = Raised.of,
+    ) -> None:
+        super().__init__(libraries, is_trusted=False)
+        self.module = module
+        self._describe = describe
+        self._answers: list[Any] = []
+        """One for each request of the case, since the check may hand any part of one back."""
+        self._state_of_argument = Observer(self.libraries).state_of
+
+    def start_case(self) -> None:
+        self._answers = []
+        if self.references or self._undo:
+            self.forget()
+
+    def describe(self, error: BaseException) -> Raised:
+        return self._describe(error)
+
+    def find(self, target: Any) -> Any:
+        if type(target) is int:
+            return self.exported[target]
+        return self.module if target is None else getattr(self.module, target)
+
+    def unpack_reference(self, packed: Packed, depth: int) -> Any:
+        if packed[1] == "name":
+            return self.find(packed[2])
+        if packed[1] != "part":
+            return super().unpack_reference(packed, depth)
+        part = self._answers[packed[2]]
+        for key in packed[3]:
+            part = part[self.unpack(key)]
+        return part
+
+    def perform(self, request: Request, notes: Notes) -> Any:
+        target, operation, packed, packed_kwargs, asked = request
+        step = len(self._answers)
+        self._answers.append(None)
+        subject = self.find(target)
+        if packed_kwargs:
+            packed = [*packed, *packed_kwargs.values()]
+        values = list(map(self.unpack, packed))
+        before = list(map(self._state_before, values, packed))
+        if operation == "call" and not (asked or packed_kwargs):
+            answer = subject(*values)  # nearly every request, so the quickest way
+        else:
+            answer = self._perform_in_full(subject, request, values, notes)
+        self._answers[step] = answer
+        changed = list(map(self._has_changed, values, before))
+        if True in changed:
+            notes["changed"] = [position for position, each in enumerate(changed) if each]
+        return answer
+
+    def _perform_in_full(
+        self, subject: Any, request: Request, values: list[Any], notes: Notes
+    ) -> Any:
+        target, operation, packed, packed_kwargs, asked = request
+        args = values[: len(packed)]
+        names = _own_names(subject, list(packed_kwargs), asked.get("positions", []))
+        kwargs = dict(zip(names, values[len(packed) :], strict=True))
+        run = partial(OPERATIONS[operation], subject, *args, **kwargs)
+        if target is None and operation != "getattr":
+            self._undo.append(
+                partial(_restore, subject, args[0], getattr(subject, args[0], _ABSENT))
+            )
+        if "random" in asked:
+            set_global_states(Packer().unpack(asked["random"]))
+        printed = io.StringIO()
+        try:
+            if "print" not in asked:
+                return run()
+            with redirect_stdout(printed):
+                return run()
+        finally:
+            if "random" in asked:
+                notes["random"] = Packer().pack(global_states())
+            if printed.tell():
+                notes["printed"] = printed.getvalue()[:LONGEST_PRINTED].encode(errors="replace")
+
+    def _state_before(self, value: Any, packed: Packed) -> Any:
+        """None for what can't change, or may."""
+        if type(packed) in ATOMS:
+            return None
+        if packed[0] == ARRAY:
+            return (value.shape, packed[3]) if type(value) is np.ndarray else None
+        if packed[0] == REFERENCE and packed[1] != "part":
+            return None
+        return self._state_of_argument(value)
+
+    def _has_changed(self, value: Any, before: Any) -> bool:
+        if type(before) is tuple:
+            return bool(value.tobytes() != before[1] or value.shape != before[0])
+        return before is not None and self._state_of_argument(value) != before
+
+
+_ABSENT = object()
+
+
+def _restore(module: Any, name: str, value: Any) -> None:
+    with suppress(AttributeError):
+        delattr(module, name) if value is _ABSENT else setattr(module, name, value)
+
+
+def _own_names(function: Any, names: list[str], positions: list[int]) -> list[str]:
+    """Students may rename parameters, so a keyword that they lack goes by its position."""
+    try:
+        parameters = inspect.signature(function).parameters if positions else {}
+    except (TypeError, ValueError):
+        return names
+    if not parameters or any(each.kind is each.VAR_KEYWORD for each in parameters.values()):
+        return names
+    own = dict(enumerate(parameters))
+    return [
+        name if name in parameters or own.get(position) in (None, *names) else own[position]
+        for name, position in zip(names, positions, strict=True)
+    ]

@@ -1,0 +1,272 @@
+"""Put an answer in the containers of the solution's, where it fits them."""
+
+from collections import deque
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from autograder.values.arrays import DEFAULT_DTYPES, Array
+from autograder.values.codecs import codec_for
+from autograder.values.display import show
+from autograder.values.natives import Record, record
+from autograder.values.placeholders import UNKNOWN, is_opaque
+
+NUMBERS = frozenset({float, int, bool, complex})
+SEQUENCES = frozenset({list, tuple, Record, range, deque})
+SETS = frozenset({set, frozenset})
+
+
+def array_of(value: Any) -> Array | None:
+    """The entries of any container of them, or None if it is no regular one."""
+    kind = type(value)
+    try:
+        if kind is np.ndarray or kind in NUMBERS or kind is str:
+            array = np.asarray(value)
+        elif kind in SEQUENCES:
+            array = _stacked(value)
+        elif kind is Fraction or kind is Decimal:
+            array = np.asarray(float(value))
+        elif (codec := codec_for(kind)) and codec.array:
+            array = np.asarray(codec.array(value))
+        else:
+            return None
+    except (ValueError, OverflowError):
+        return None
+    return array
+
+
+def numbers_of(value: Any) -> Array | None:
+    array = array_of(value)
+    if array is not None and array.dtype == object:
+        items = array.ravel().tolist()
+        if all(map(_is_number, items)):
+            return np.array([float(item) for item in items]).reshape(array.shape)
+    return array if array is not None and array.dtype.kind in "biufc" else None
+
+
+def _is_number(value: Any) -> bool:
+    if type(value) is int:
+        return value.bit_length() < 1000
+    return issubclass(type(value), float | bool | np.integer | np.floating | Fraction | Decimal)
+
+
+def _stacked(items: Any) -> Array:
+    kinds = set(map(type, items))
+    if kinds <= NUMBERS or kinds == {np.float64} or kinds == {str}:
+        return np.asarray(items)
+    parts = [array_of(item) for item in items]
+    if any(part is None or part.dtype.kind not in "biufc" for part in parts):
+        if all(part is not None and part.ndim for part in parts):
+            return np.stack([part.astype(object) for part in parts if part is not None])
+        return np.fromiter(items, object, len(items))
+    arrays = [part for part in parts if part is not None]
+    if len({part.shape for part in arrays}) > 1 and all(part.size == 1 for part in arrays):
+        return np.array([part.item() for part in arrays])  # numbers among one-element arrays
+    return np.array(arrays)
+
+
+def is_table(like: Any) -> bool:
+    """Whether a list holds only numbers, or rows of them, and so is as good as an array."""
+    if type(like) is not list:
+        return False
+    kinds = set(map(type, like))
+    if kinds == {list}:
+        return (
+            len(set(map(len, like))) == 1
+            and all(map(is_table, like))
+            and (numbers_of(like) is not None)
+        )
+    if int in kinds and not all(type(n) is not int or abs(n) < 2**63 for n in like):
+        return False
+    return all(kind in NUMBERS or issubclass(kind, np.number | np.bool_) for kind in kinds)
+
+
+@dataclass
+class Fit:
+    """One answer's fitting. What doesn't fit is given to `unfit`, with the reason."""
+
+    unfit: Callable[[Any, Any, str], Any]
+    is_free: bool = False
+    """Whether lengths may differ from the solution's."""
+    keeps_dtype: bool = False
+    counts: Collection[int] = ()
+    """Whole numbers among the arguments. A list of just so many arrays has no free length."""
+    remarks: list[str] = field(default_factory=list)
+    """About right values in a row or column matrix."""
+
+    def __call__(self, value: Any, like: Any) -> Any:
+        kind, wanted = type(value), type(like)
+        if kind is wanted and (
+            kind in NUMBERS
+            or kind is np.float64
+            or (kind is np.ndarray and value.shape == like.shape and value.dtype == like.dtype)
+        ):
+            return value
+        if like is UNKNOWN or (is_opaque(like) and is_opaque(value)):
+            return value
+        if value is None and like is not None:
+            return self.unfit(value, like, "The answer is None. Is a `return` missing?")
+        if is_opaque(like):
+            return self.unfit(value, like, f"The answer should be {show(like).strip('<>')}.")
+        if issubclass(wanted, dict):
+            return self._mapping(value, like)
+        if wanted in SETS and kind in SETS:
+            return value if kind is wanted else wanted(value)
+        codec = codec_for(wanted)
+        if wanted in NUMBERS or is_table(like) or (codec and codec.from_array):
+            return self._array(value, like)
+        if wanted in SEQUENCES:
+            return self._parts(value, like)
+        if is_opaque(value) or (codec and codec.compared and codec is not codec_for(kind)):
+            return self.unfit(value, like, f"The answer should be of type `{wanted.__name__}`.")
+        return str(value) if wanted is str and kind is np.str_ else value
+
+    def _mapping(self, value: Any, like: Any) -> Any:
+        reason = f"The answer should be a dict with the keys {show(list(like))}."
+        if not issubclass(type(value), dict):
+            return self.unfit(value, like, reason)
+        other = next(iter(like.values()), None) if self.is_free else None
+        fitted = {key: self(item, like.get(key, other)) for key, item in value.items()}
+        if type(value) is not type(like) or any(fitted[key] is not value[key] for key in value):
+            value = type(like)(fitted)
+        return value if value.keys() == like.keys() else self.unfit(value, like, reason)
+
+    def _parts(self, value: Any, like: Any) -> Any:
+        reason = f"The answer should have {len(like)} parts."
+        if type(value) in SEQUENCES:
+            items = list(value)
+        elif type(value) in SETS and self.is_free:
+            items = _in_order(value)
+        elif (array := array_of(value)) is not None and array.ndim:
+            items = list(array)
+        else:
+            return self.unfit(value, like, reason)
+        is_list, is_whole = type(like) is list, len(items) == len(like)
+        if not (is_whole or is_list):
+            return self.unfit(value, like, reason)
+        models = like if is_whole else like[:1] * len(items)
+        if is_whole or self.is_free:
+            items = [self(item, model) for item, model in zip(items, models, strict=True)]
+        if type(value) is not type(like) or any(
+            a is not b for a, b in zip(items, value, strict=True)
+        ):
+            value = _sequence_like(like, items)
+        is_asked_for = len(like) in self.counts and _holds_arrays(like[0])
+        if is_whole or (self.is_free and not is_asked_for):
+            return value
+        return self.unfit(value, like, reason)
+
+    def _array(self, value: Any, like: Any) -> Any:
+        model = array_of(like)
+        if model is None:  # a sparse array that is too large to look at
+            return value
+        is_numeric = model.dtype.kind in "biufc"
+        if type(value) in SETS and model.ndim == 1 and (self.is_free or type(like) is not list):
+            value = _in_order(value)
+        array = numbers_of(value) if is_numeric else array_of(value)
+        if array is None:
+            wanted = "a number or a regular array of numbers" if is_numeric else "a regular array"
+            return self.unfit(value, like, f"The answer should be {wanted}.")
+        shaped = self._shaped(array, model)
+        typed = self._typed(array if shaped is None else shaped, model, value, like)
+        if typed is not array or type(value) is not type(like) or not _is_same_kind(value, like):
+            value = _container_like(like, typed)
+        if shaped is not None:
+            return value
+        wanted = f"have shape {model.shape}" if model.ndim else "be one number"
+        return self.unfit(value, like, f"The answer should {wanted}, but has shape {array.shape}.")
+
+    def _shaped(self, array: Array, model: Array) -> Array | None:
+        if array.shape == model.shape:
+            return array
+        if self.is_free and model.ndim == 1 and array.squeeze().ndim <= 1:
+            shaped = array if array.ndim == 1 else array.reshape(-1)
+        elif array.squeeze().shape == model.squeeze().shape:
+            shaped = array.reshape(model.shape)
+        elif array.size == model.size == 0:
+            return array.reshape(model.shape)
+        else:
+            return None
+        if array.size > 1 and array.ndim != model.ndim:
+            remark = f"The answer has shape {array.shape}, but should have shape {model.shape}."
+            self.remarks.append(remark)
+        return shaped
+
+    def _typed(self, array: Array, model: Array, value: Any, like: Any) -> Array:
+        """The solution's dtype if nothing is lost by it, unless a dtype may be the task."""
+        has_dtypes = hasattr(value, "dtype") and hasattr(like, "dtype")
+        if (
+            array.dtype == model.dtype
+            or model.dtype.kind not in "biufc"
+            or (has_dtypes and (self.keeps_dtype or model.dtype not in DEFAULT_DTYPES))
+            or (type(like) is list and not like)
+        ):
+            return array
+        with np.errstate(all="ignore"):
+            converted = (array if model.dtype.kind == "c" else array.real).astype(model.dtype)
+        return (
+            converted
+            if ((converted == array) | (array != array)).all()
+            and (model.dtype.kind in "fc" or not (array != array).any())
+            else array
+        )
+
+
+def _is_same_kind(value: Any, like: Any) -> bool:
+    """Whether a list holds what the solution's does: numbers, or lists of them."""
+    if type(like) is not list:
+        return True
+    kinds = set(map(type, value))
+    return all(_is_same_kind(row, []) for row in value) if kinds == {list} else kinds <= NUMBERS
+
+
+def _container_like(like: Any, array: Array) -> Any:
+    codec = codec_for(type(like))
+    if codec and codec.from_array:
+        try:
+            return codec.from_array(array, like)
+        except (TypeError, ValueError):  # too many dimensions for it
+            return array
+    if type(like) is list and like and isinstance(like[0], np.generic) and array.ndim == 1:
+        return list(array)
+    return array.tolist()
+
+
+def _sequence_like(like: Any, items: list[Any]) -> Any:
+    if type(like) is Record:
+        return record(like._fields, items)
+    return items if type(like) is range else type(like)(items)
+
+
+def _holds_arrays(value: Any) -> bool:
+    return type(value) is np.ndarray or (type(value) is tuple and any(map(_holds_arrays, value)))
+
+
+def _in_order(items: Any) -> list[Any]:
+    try:
+        return sorted(items)
+    except TypeError:
+        return sorted(items, key=repr)
+
+
+def blank(value: Any) -> Any:
+    """What fitting needs of the solution's answer: containers and shapes, and no values."""
+    kind = type(value)
+    codec = codec_for(kind)
+    if value is None or value is UNKNOWN or is_opaque(value):
+        return value
+    if issubclass(kind, dict):
+        return kind({key: blank(item) for key, item in value.items()})
+    if kind in SEQUENCES:
+        return _sequence_like(value, [blank(item) for item in value])
+    if kind in NUMBERS or kind in SETS or kind is str:
+        return kind()
+    if codec and codec.compared:
+        return kind(dtype=float)
+    if codec and codec.from_array and (array := array_of(value)) is not None:
+        return codec.from_array(np.zeros_like(array), value)
+    return ""
