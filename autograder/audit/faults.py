@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from autograder.course.assignment import Assignment, Check
-from autograder.course.reader import locate_error
+from autograder.course.workspace import locate_error
 from autograder.errors import Refusal
 from autograder.grading.cases import Cases
 from autograder.grading.rehearsal import rehearse
@@ -13,8 +13,9 @@ from autograder.publish.handout import handout_files
 
 
 def hidden_faults(assignment: Assignment, cases: Cases) -> Iterator[str]:
-    yield from _unrepeatable_checks(assignment, cases)
-    yield from _broken_pictures(assignment)
+    with assignment.inside():
+        faults = [*_unrepeatable_checks(assignment, cases), *_broken_pictures(assignment)]
+    yield from faults
     try:
         handout_files(assignment)
     except Refusal as refusal:

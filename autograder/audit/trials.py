@@ -1,30 +1,16 @@
-"""The modules that an audit grades: right ones, empty ones and wrong ones."""
+"""The submissions that an audit grades: right ones, empty ones and wrong ones."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
+from autograder.audit import junk
+from autograder.audit.mutants import Mutant, mutants_of
 from autograder.course.assignment import Assignment, Exercise
-from autograder.course.variants import (
-    stub_module,
-    with_body,
-    with_functions,
-    with_mistake,
-)
-from autograder.diagnosis.mutants import Mutant, mutants_of
+from autograder.course.outline import EVERY_CHANGE
+from autograder.course.variants import variant
 
 Kind = Literal["solution", "alternative", "junk", "mistake", "mutant"]
-
-_ZEROED = """
-def _zeros_like(value):
-    if isinstance(value, (list, tuple)):
-        return [_zeros_like(part) for part in value]
-    return value * 0
-
-def {name}(*args):
-    return _zeros_like(_right_{name}(*args))
-"""
 
 
 @dataclass(frozen=True)
@@ -32,37 +18,40 @@ class Trial:
     kind: Kind
     name: str
     """As the subject of a sentence."""
-    source: str
+    modules: Mapping[str, str] = field(compare=False)
+    """By file."""
     exercise: str = ""
     """The one that differs from the solution's, if only one does."""
     mutant: Mutant | None = None
 
 
 def right_trials(assignment: Assignment) -> Iterator[Trial]:
-    yield Trial("solution", f"{assignment.name}.py", assignment.source)
+    yield Trial("solution", assignment.main_file, assignment.sources)
     for name, source in assignment.alternatives.items():
-        yield Trial("alternative", f"alternatives/{name}.py", source)
+        modules = {**assignment.sources, assignment.main_file: source}
+        yield Trial("alternative", f"alternatives/{name}.py", modules)
 
 
 def empty_trials(assignment: Assignment) -> Iterator[Trial]:
     """Junk in all exercises at once, since two empty functions agree with each other."""
-    source, names = assignment.source, assignment.names
-    yield Trial("junk", "The stub", stub_module(assignment))
-    for constant in (0, 1, None):
-        bodies = {name: with_body(source, name, f"return {constant}") for name in names}
-        yield Trial("junk", f"`return {constant}`", with_functions(source, bodies))
-    right = re.sub(rf"(?<![.\w])({'|'.join(names)})\b", r"_right_\1", source)
-    zeroed = "".join(_ZEROED.format(name=name) for name in names)
-    yield Trial("junk", "An answer of zeros", right + "\n" + zeroed)
+    exercises = assignment.exercises
+    yield Trial("junk", "The stub", {file: stub.text for file, stub in assignment.stubs.items()})
+    for value in (0, 1, None):
+        constants = {each.name: junk.constant(assignment, each, value) for each in exercises}
+        yield Trial("junk", f"The answer `{value}`", variant(assignment, constants))
+    zeroed = variant(assignment, {each.name: junk.zeros(assignment, each) for each in exercises})
+    modules = {file: junk.with_zeroing(module) for file, module in zeroed.items()}
+    yield Trial("junk", "An answer of zeros", modules)
 
 
 def wrong_trials(assignment: Assignment, exercise: Exercise) -> Iterator[Trial]:
-    source, name = assignment.source, exercise.name
-    for parameter in exercise.parameters:
-        echo = with_body(source, name, f"return {parameter}")
-        yield Trial("junk", f"`return {parameter}`", with_functions(source, {name: echo}), name)
+    name = exercise.name
+    for body, echo in junk.echoes(assignment, exercise):
+        yield Trial("junk", f"`{body}`", variant(assignment, {name: echo}), name)
     for mistake in exercise.mistakes:
-        yield Trial("mistake", f"The mistake `{mistake.name}`", with_mistake(source, mistake), name)
-    for mutant in mutants_of(assignment, name):
-        mutated = with_functions(source, {name: mutant.source})
-        yield Trial("mutant", f"The mutant `{mutant.change}`", mutated, name, mutant)
+        modules = variant(assignment, {name: mistake.source})
+        yield Trial("mistake", f"The mistake `{mistake.name}`", modules, name)
+    excused = [(entry.exercise, entry.change) for entry in assignment.outline.equivalents]
+    for mutant in [] if (name, EVERY_CHANGE) in excused else mutants_of(assignment, name):
+        modules = {**assignment.sources, mutant.file: mutant.module}
+        yield Trial("mutant", f"The mutant `{mutant.change}`", modules, name, mutant)

@@ -9,6 +9,7 @@ def audit(
     /,
     *,
     seeds: Annotated[int, Parameter(validator=validators.Number(gte=1, lte=1000))] = 3,
+    in_full: Annotated[bool, Parameter(name="--all", negative="")] = False,
 ) -> None:
     """Test an assignment's checks, and exit with 1 if it isn't fit to hand out.
 
@@ -23,6 +24,8 @@ def audit(
         A folder or a name. Without it, every assignment of the course.
     seeds
         Under how many seeds right code is graded. The first is the assignment's own.
+    in_full
+        Show every mutant that earns full marks, with the entry that excuses it.
     """
     from rich.console import Console
 
@@ -41,7 +44,7 @@ def audit(
             show_finding(Finding(str(refusal)), console)
             unfit.append(folder.name)
         else:
-            show_audit(report, console)
+            show_audit(report, console, in_full=in_full)
             unfit += [folder.name] if report.findings else []
         console.print()
     if unfit:

@@ -19,6 +19,9 @@ Table = TypeVar("Table", bound=Struct)
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 Positive = Annotated[float, Meta(gt=0, le=10_000)]
 
+EVERY_CHANGE = "*"
+"""Excuses all mutants of an exercise in which whatever reaches the target is right."""
+
 
 class _Table(Struct, frozen=True, forbid_unknown_fields=True):
     pass

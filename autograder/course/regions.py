@@ -40,6 +40,9 @@ class Regions:
         """Whether a statement is starter code around a solution."""
         return node.lineno not in self.solution and not self.solution.isdisjoint(lines_of(node))
 
+    def is_given(self, node: ast.stmt) -> bool:
+        return node.lineno in self.given and self.solution.isdisjoint(lines_of(node))
+
     def starter(self, node: ast.stmt) -> str:
         """A statement's text, with a gap for each solution in it."""
         is_function = isinstance(node, ast.FunctionDef)

@@ -8,7 +8,13 @@ import re
 from collections.abc import Mapping
 
 from autograder.course.assignment import Assignment, Mistake
-from autograder.course.definitions import Definition, first_line, statements_of
+from autograder.course.definitions import (
+    Definition,
+    bound_names,
+    first_line,
+    statements_of,
+    used_names,
+)
 from autograder.course.regions import body_indent, heading
 
 
@@ -57,14 +63,14 @@ def with_support(function: ast.stmt, support: list[ast.stmt]) -> str:
 
 
 def support_of(function: ast.stmt, support: list[ast.stmt]) -> list[ast.stmt]:
-    kept = [function]
+    kept, used = list[ast.stmt](), used_names(ast.unparse(function))
     for node in reversed(support):
-        used = {each.id for part in kept for each in ast.walk(part) if isinstance(each, ast.Name)}
-        named = [node, *getattr(node, "names", []), *getattr(node, "targets", [])]
-        keys = ("name", "asname", "id")
-        if used & {str(getattr(each, key, "")).partition(".")[0] for each in named for key in keys}:
+        aliases = node.names if isinstance(node, ast.Import | ast.ImportFrom) else []
+        imported = {(alias.asname or alias.name).partition(".")[0] for alias in aliases}
+        if used & (imported | bound_names(node)):
             kept.insert(0, node)
-    return kept[:-1]
+            used |= used_names(ast.unparse(node))
+    return kept
 
 
 def stub_function(assignment: Assignment, name: str) -> str:

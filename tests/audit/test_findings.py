@@ -4,7 +4,6 @@ import textwrap
 
 import pytest
 
-from autograder.audit import outcomes
 from autograder.audit.findings import audit_assignment
 from autograder.cli.audit import audit
 from autograder.course.reader import read_assignment
@@ -48,12 +47,12 @@ def equivalent(change):
 def test_a_new_assignment_is_fit(draft, capsys):
     audit(seeds=2)
     output = capsys.readouterr().out
-    assert output.count("pass") == 5
+    assert output.count("pass") == 6
     assert output.endswith("Fit to hand out.\n")
 
 
 def test_it_works_where_nothing_can_isolate(draft, monkeypatch):
-    monkeypatch.setattr(outcomes, "can_isolate", lambda: False)
+    monkeypatch.setattr("autograder.audit.findings.can_isolate", lambda: False)
     assert not findings(draft)
 
 
@@ -62,16 +61,16 @@ def test_weak_checks_let_mistakes_and_mutants_through(draft):
     draft.edit("public_checks.py", "[1.0, 2.0, 6.0]", "[3.0]")
     found = findings(draft)
     assert "The mistake `sum_for_average` earns full marks in `average`." in found
-    assert "+    return np." in found["A mutant of `average` earns full marks."]
+    assert "The mutant `np.sum(x) / len(x) → np.sum(x)` earns full marks in `average`." in found
     assert "`return x` earns 2 in `average`." in found
-    assert "test_variance." in found["`return 0` earns 2.32 in `variance`."]
+    assert "test_variance." in found["The answer `0` earns 2.32 in `variance`."]
 
 
 def test_junk_that_agrees_with_junk_is_found(draft):
     agreement = "assert_close(student.variance(x), student.average(x))"
     add_check(draft, "variance", f"x = np.array([0.0, 2.0])\n{agreement}")
     subjects = {message.partition(" earns")[0] for message in findings(draft)}
-    assert subjects == {"`return 0`", "`return 1`", "An answer of zeros"}
+    assert subjects == {"The answer `0`", "The answer `1`", "An answer of zeros"}
 
 
 def test_a_survivor_comes_with_the_entry_that_excuses_it(draft, capsys):
@@ -79,7 +78,7 @@ def test_a_survivor_comes_with_the_entry_that_excuses_it(draft, capsys):
     with pytest.raises(SystemExit, match="1"):
         audit("spread", seeds=1)
     output = capsys.readouterr().out
-    assert "-    return np.sum(x) / abs(len(x))\n    +    return np.sum(x) / len(x)\n" in output
+    assert "- return np.sum(x) / abs(len(x))\n      + return np.sum(x) / len(x)\n" in output
     entry = output[output.index("[[equivalent]]") : output.index('reason = ""')]
     draft.append("assignment.toml", f'{entry}reason = "A length is never negative."\n')
     audit("spread", seeds=1)
@@ -99,7 +98,7 @@ def test_a_slow_mutant_is_not_caught_and_an_endless_one_is(draft):
     draft.edit("assignment.toml", "points = 2", "points = 2\ntime_limit = 0.5")
     draft.edit("spread.py", "    return np.sum(x) /", f"{DORMANT_LOOPS}    return np.sum(x) /")
     found = audit_assignment(read_assignment(draft.folder), 1).findings
-    survivors = [finding.survivor.source for finding in found]
+    survivors = [finding.trial.mutant.module for finding in found]
     assert any("if True and" in source for source in survivors)
     assert not any("while True" in source for source in survivors)
 
@@ -148,5 +147,5 @@ def test_one_unreadable_assignment_does_not_hide_the_next(draft, capsys):
         audit(seeds=1)
     output = capsys.readouterr().out
     assert "assignment.toml:1: `bold` is no key" in output
-    assert output.count("pass ") == 5
+    assert output.count("pass ") == 6
     assert output.endswith("Not fit to hand out: broken.\n")

@@ -1,9 +1,7 @@
-import ast
-
 import pytest
 
 from autograder.course.reader import read_assignment
-from autograder.diagnosis.mutants import mutants_of
+from autograder.audit.mutants import mutants_of
 
 
 @pytest.fixture
@@ -60,16 +58,20 @@ def test_a_change_is_made(mutants, body, change):
 def test_changes_that_change_nothing_are_not_made(mutants, body, harmless):
     made = mutants(body)
     assert made
-    assert not [change for change, mutant in made.items() if harmless in mutant.source]
+    assert not [
+        change
+        for change, mutant in made.items()
+        if harmless in mutant.module.split("\n\n\n")[1].rpartition('"""')[2]
+    ]
 
 
-def test_a_helper_is_mutated_for_one_exercise_only(draft, mutants):
+def test_helpers_and_constants_are_mutated(draft, mutants):
     draft.append("spread.py", "\n_SCALE = 2\n\ndef _scaled(x):\n    return _SCALE * x\n")
     made = mutants("return _scaled(x)")
     for change, answer in {"_SCALE * x → x": 5, "_SCALE = 2 → _SCALE = 3": 15}.items():
         module = {}
         exec(made[change].module, module)
-        assert (module["average"](5), module["_scaled"](5)) == (answer, 10)
+        assert module["average"](5) == answer
 
 
 def test_changes_do_not_depend_on_layout(draft):
@@ -84,8 +86,7 @@ def test_changes_do_not_depend_on_layout(draft):
 def test_mutants_are_distinct_functions(linear):
     for name in linear.names:
         mutants = mutants_of(linear, name)
-        assert len({m.change for m in mutants}) == len({m.source for m in mutants}) == len(mutants)
-        assert {ast.parse(mutant.source).body[0].name for mutant in mutants} == {name}
+        assert len({m.change for m in mutants}) == len({m.module for m in mutants}) == len(mutants)
 
 
 SCALER = """
