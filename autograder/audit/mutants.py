@@ -36,10 +36,14 @@ def mutants_of(assignment: Assignment, name: str) -> list[Mutant]:
     for file, part in _parts(assignment, assignment.exercise(name)):
         module = Regions(assignment.folder / file, assignment.sources[file])
         seen.add(ast.unparse(part))
+        stored = _stored_arguments(part)
         for parent, node in descendants(ast.Module([part], [])):
             # A bare number or slice would tell the author too little.
             shown = parent if isinstance(node, ast.Constant | ast.Slice) else node
-            for new, slip in edits_of(node, parent, assignment.names):
+            edits = list(edits_of(node, parent, assignment.names))
+            if node in stored:
+                shown, edits = stored[node], [(ast.Constant(1), "an argument that is ignored")]
+            for new, slip in edits:
                 line, text = vars(node)["lineno"], ast.unparse(rebuilt(part, {node: new}))
                 if text in seen or _is_given(line, part, module):
                     continue
@@ -50,6 +54,16 @@ def mutants_of(assignment: Assignment, name: str) -> list[Mutant]:
                 edited = _spliced(module, part, node, _written(new), text)
                 mutants.append(Mutant(name, change, slip, file, line, edited))
     return mutants
+
+
+def _stored_arguments(part: ast.stmt) -> dict[ast.AST, ast.Assign]:
+    """Each name that is stored as it is, like the `k` of `self.k = k`, with its statement."""
+    stored: dict[ast.AST, ast.Assign] = {}
+    for node in ast.walk(part):
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).lstrip("(")[:5] == "self.":
+            values = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
+            stored |= {value: node for value in values if isinstance(value, ast.Name)}
+    return stored
 
 
 def _is_given(line: int, part: ast.stmt, module: Regions) -> bool:

@@ -1,7 +1,7 @@
 import pytest
 
-from autograder.course.reader import read_assignment
 from autograder.audit.mutants import mutants_of
+from autograder.course.reader import read_assignment
 
 
 @pytest.fixture
