@@ -2,6 +2,7 @@
 
 import ctypes
 import errno
+import fcntl
 import os
 import resource
 import struct
@@ -85,7 +86,8 @@ def compile_filter() -> Callable[[], None]:
         allow(name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0))
         allow(name, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_WRONLY))
         allow(name, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_RDWR))
-    for command in range(4):  # F_DUPFD to F_GETFL; later ones can aim signals at other processes
+    # F_DUPFD to F_GETFL. Most later ones can aim signals at other processes.
+    for command in (*range(4), fcntl.F_DUPFD_CLOEXEC):
         allow("fcntl", Arg(1, EQ, command))
     rules.add_rule(pyseccomp.ERRNO(errno.ENOTTY), "ioctl")  # on this, callers try another way
     allow("prlimit64", Arg(2, EQ, 0))  # reading limits, not setting them
