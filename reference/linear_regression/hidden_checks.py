@@ -20,8 +20,7 @@ def scales(draw):
 @st.composite
 def features(draw):
     X = draw(numbers(draw(sizes(1, 20)), draw(sizes(1, 5)))) * draw(scales())
-    if draw(st.integers(0, 5)) == 5:
-        X[:, 0] = 1  # a feature may happen to look like a bias column
+    assume((X[:, 0] != 1).any())
     return X
 
 
@@ -44,7 +43,7 @@ def points(draw):
     x = draw(numbers(rows))
     if np.ptp(x) < 1:
         x[0] += 2
-    return x * draw(scales()), draw(numbers(rows)) * draw(scales())
+    return x, draw(numbers(rows))
 
 
 @st.composite
@@ -52,7 +51,7 @@ def descents(draw, most_steps, most_rows=12):
     """`(X, y, w0, alpha, steps)` with a step that is safe for every rule here."""
     X, y, w0 = draw(problems(most_rows))
     alpha = 10 ** np.floor(np.log10(1 / np.sum(X**2))) * draw(st.sampled_from([1, 2]))
-    return X, y, w0, float(alpha), draw(sizes(0, most_steps))
+    return X, y, w0, float(alpha), draw(sizes(1, most_steps))
 
 
 @st.composite
@@ -62,7 +61,7 @@ def bowls(draw):
     root = draw(numbers(size, size, low=-1, high=1))
     scale = draw(scales())
     b, w0 = draw(numbers(size)) * scale, draw(numbers(size)) * scale
-    return root @ root.T + 1, b, w0, draw(numbers(low=0.05, high=0.8)), draw(sizes(0, 5))
+    return root @ root.T + 1, b, w0, draw(numbers(low=0.05, high=0.8)), draw(sizes(1, 5))
 
 
 @st.composite
@@ -89,6 +88,13 @@ def test_bias_column(student, solution, X):
     assert_close(student.add_bias(X), solution.add_bias(X), rtol=1e-12, atol=0)
 
 
+@check("add_bias")
+def test_features_that_look_like_a_bias(student):
+    """A feature that happens to be all ones gets a bias column in front of it too."""
+    assert_close(student.add_bias(np.array([[1.0, 2.0], [1.0, 3.0]])), [[1, 1, 2], [1, 1, 3]])
+    assert_close(student.add_bias(np.ones((3, 1))), np.ones((3, 2)))
+
+
 @check("predict", weight=3)
 @given(problem=problems())
 def test_scores(student, solution, problem):
@@ -108,12 +114,21 @@ def test_mean_squared_error(student, solution, problem):
 
 
 @check("fit_univariate", weight=3)
+@settings(max_examples=50)
 @given(data=points())
-@example(data=(np.array([1.0, 2.0, 4.0]), np.array([3.0, 3.0, 3.0])))
-@example(data=(np.array([-1.0, 1.0]), np.array([0.0, 0.0])))
 def test_least_squares_line(student, solution, data):
     """The closed form gives the intercept and the slope of the least-squares line."""
-    x, y = data
+    assert_close(student.fit_univariate(*data), solution.fit_univariate(*data))
+
+
+@check("fit_univariate")
+@settings(max_examples=50)
+@given(data=points(), x_unit=scales(), y_unit=scales())
+@example(data=(np.array([1.0, 2.0, 4.0]), np.array([3.0, 3.0, 3.0])), x_unit=1.0, y_unit=1.0)
+@example(data=(np.array([-1.0, 1.0]), np.array([0.0, 0.0])), x_unit=1.0, y_unit=1.0)
+def test_lines_in_any_units(student, solution, data, x_unit, y_unit):
+    """The line is right for tiny and for huge values, and where it is flat."""
+    x, y = data[0] * x_unit, data[1] * y_unit
     assert_close(student.fit_univariate(x, y), solution.fit_univariate(x, y))
 
 
@@ -182,7 +197,7 @@ def test_first_steps(student, solution, bowl):
 
 @check("gradient_descent")
 def test_every_step_is_taken(student):
-    """Descent takes all of its steps, however gentle the slope and however many there are."""
+    """Descent takes all of its steps, however gentle the slope, and be they many or none."""
 
     def gentle(w):
         """w ↦ [1e-10, −2e-10]"""
@@ -194,6 +209,8 @@ def test_every_step_is_taken(student):
 
     crept = student.gradient_descent(gentle, np.zeros(2), 0.5, 110)
     grown = student.gradient_descent(away, np.array([1.0, -2.0]), 2.0, 12)
+    idle = student.gradient_descent(away, np.array([1.0, -2.0]), 2.0, 0)
+    assert_close(idle, [1, -2])
     assert_close(crept, [-55e-10, 110e-10], atol=0)
     assert_close(grown, [3**12, -2 * 3**12])
 
@@ -201,7 +218,7 @@ def test_every_step_is_taken(student):
 @check("fit_gradient_descent", weight=3)
 @given(descent=descents(most_steps=6))
 def test_first_steps_on_the_loss(student, solution, descent):
-    """The weights are right after 0, 1 and a few steps, and a safe step never raises the loss."""
+    """The weights are right after a few steps, and a safe step never raises the loss."""
     X, y, w0, _, _ = descent
     w = student.fit_gradient_descent(*descent)
     assert_close(w, solution.fit_gradient_descent(*descent))
@@ -226,11 +243,12 @@ def test_three_ways_agree(student, solution, data):
 
 @check("fit_gradient_descent")
 def test_long_slow_descent(student, solution):
-    """A long descent with a small step goes on to its last step."""
+    """A long descent with a small step goes on to its last step, and one of 0 steps stays put."""
     X, y = with_bias([1.0, 2.0, 4.0]), np.array([1.0, 3.0, 3.0])
     slow = X, y, np.array([2.0, 0.0]), 1e-4, 1100
     tiny = X, y * 1e-9, np.zeros(2), 0.01, 20
     far, near = student.fit_gradient_descent(*slow), student.fit_gradient_descent(*tiny)
+    assert_close(student.fit_gradient_descent(*slow[:-1], 0), [2, 0])
     assert_close(far, solution.fit_gradient_descent(*slow))
     assert_close(near, solution.fit_gradient_descent(*tiny), atol=0)
 
@@ -245,15 +263,16 @@ def test_lms_step(student, solution, problem, alpha):
 @check("fit_sgd", weight=3)
 @given(descent=descents(most_steps=3))
 def test_first_epochs(student, solution, descent):
-    """The weights move after every row, in order, for 0, 1 and a few epochs."""
+    """The weights move after every row, in order, for a few epochs."""
     assert_close(student.fit_sgd(*descent), solution.fit_sgd(*descent))
 
 
 @check("fit_sgd")
 def test_long_runs(student, solution):
-    """Many epochs, many rows and tiny errors are all worked through to the end."""
+    """Many epochs or none, many rows and tiny errors are all worked through to the end."""
     x = np.arange(70.0) % 7 - 3
     runs = [
+        (with_bias([1.0, 2.0]), np.array([1.0, 3.0]), np.array([2.0, -1.0]), 0.01, 0),
         (with_bias([1.0, 2.0]), np.array([1.0, 3.0]), np.zeros(2), 0.01, 120),
         (with_bias([1.0, 2.0]), np.array([1e-9, 3e-9]), np.zeros(2), 0.01, 12),
         (with_bias(x), x**2, np.zeros(2), 0.01, 2),

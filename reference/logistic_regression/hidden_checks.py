@@ -17,6 +17,7 @@ CLIPPING = 1e-6
 GUARDING = 2e-3
 """How far a guard of 1e-5 in the logarithms moves the loss, for scores within ±5."""
 
+NUMBERS = [0.0, 1.0, -2.0, 0.3, -0.7, 4.5, -6.25, 11.5, -12.0]
 X_SPREAD = np.column_stack([np.ones(6), [-1.0, -0.75, -0.04, 0.0, 0.04, 1.0]])
 Y_SPREAD = np.array([0, 1, 0, 1, 0, 1])
 
@@ -59,7 +60,7 @@ def safe_steps(draw, X):
 def descents(draw):
     """`(X, y, w0, alpha, steps)`, with every score within ±12 from the first step to the last."""
     X, y, w0 = draw(problems(most_rows=12, limit=6))
-    return X, y, w0, draw(safe_steps(X)), draw(sizes(0, 6))
+    return X, y, w0, draw(safe_steps(X)), draw(sizes(1, 6))
 
 
 @st.composite
@@ -111,14 +112,20 @@ def clusters(draw):
     return X, draw(names(count))[group], (10 - 3 * np.arange(count))[group]
 
 
-@check("sigmoid", weight=2)
+@check("sigmoid", weight=3)
 @given(z=scores())
 def test_sigmoid_values(student, solution, z):
-    """The sigmoid is 1/(1 + e⁻ᶻ), for arrays and numbers, and g(−z) = 1 − g(z)."""
-    values, mirrored, first = student.sigmoid(z), student.sigmoid(-z), student.sigmoid(float(z[0]))
+    """The sigmoid of an array is 1/(1 + e⁻ᶻ), entry by entry, and g(−z) = 1 − g(z)."""
+    values, mirrored = student.sigmoid(z), student.sigmoid(-z)
     assert_close(values, solution.sigmoid(z))
     assert_close(mirrored, 1 - values, "g(−z) isn't 1 − g(z).", atol=1e-7)
-    assert_close(first, solution.sigmoid(z[0]))
+
+
+@check("sigmoid")
+@given(z=st.sampled_from(NUMBERS))
+def test_sigmoid_of_numbers(student, solution, z):
+    """The sigmoid works on a single number."""
+    assert_close(student.sigmoid(z), solution.sigmoid(z))
 
 
 @check("sigmoid")
@@ -132,13 +139,19 @@ def test_sigmoid_of_large_scores(student, solution):
 @check("sigmoid_derivative", weight=3)
 @given(z=scores())
 def test_slope_of_the_sigmoid(student, solution, z):
-    """The derivative matches finite differences of the sigmoid, and fades at large scores."""
-    slopes, first = student.sigmoid_derivative(z), student.sigmoid_derivative(float(z[0]))
-    far = student.sigmoid_derivative(8 * z)
+    """The derivative of an array matches finite differences of the sigmoid."""
     differences = (solution.sigmoid(z + 1e-4) - solution.sigmoid(z - 1e-4)) / 2e-4
-    assert_close(slopes, differences)
-    assert_close(first, differences[0])
-    assert_close(far, solution.sigmoid_derivative(8 * z), atol=CLIPPING)
+    assert_close(student.sigmoid_derivative(z), differences)
+
+
+@check("sigmoid_derivative")
+@given(z=st.sampled_from(NUMBERS))
+def test_slope_at_numbers_and_far_out(student, solution, z):
+    """The derivative works on a single number, and fades at large scores."""
+    far = np.array([3 * z, 8 * z])
+    one, faded = student.sigmoid_derivative(z), student.sigmoid_derivative(far)
+    assert_close(one, solution.sigmoid_derivative(z))
+    assert_close(faded, solution.sigmoid_derivative(far), atol=CLIPPING)
 
 
 @check("predict_proba", weight=3)
@@ -162,22 +175,29 @@ def test_probabilities_of_large_scores(student, solution):
 def test_default_cutoff(student, solution, problem):
     """Without a cutoff, the class is 1 from a probability of 0.5 up, however sure the model is."""
     X, _, w = problem
+    assume((X @ w).all())
     unsure, sure = w / 1024, w * 8
     answers = [student.predict(X, weights) for weights in (w, unsure, sure)]
     for classes in answers:
         assert_close(classes, solution.predict(X, w))
 
 
-@check("predict", weight=2)
+@check("predict", weight=3)
 @given(problem=problems(), cutoff=numbers(low=0.01, high=0.99))
-@example(problem=(X_SPREAD, Y_SPREAD, np.array([0.0, 8.0])), cutoff=0.001)
-@example(problem=(X_SPREAD, Y_SPREAD, np.array([0.0, -8.0])), cutoff=0.999)
 def test_other_cutoffs(student, solution, problem, cutoff):
-    """The class is 1 where the probability is at least the cutoff."""
+    """The class is 1 where the probability is above the cutoff, and 0 where it is below."""
     X, _, w = problem
-    near_ties = np.abs(solution.predict_proba(X, w) - cutoff) < 1e-5
-    assume(not near_ties[X @ w != 0].any())
+    assume(np.abs(solution.predict_proba(X, w) - cutoff).min() > 1e-5)
     assert_close(student.predict(X, w, cutoff), solution.predict(X, w, cutoff))
+
+
+@check("predict")
+def test_ties_and_extreme_cutoffs(student, solution):
+    """A probability that equals the cutoff gives class 1, and a cutoff may be near 0 or 1."""
+    cases = [(X_SPREAD, np.array([0.0, 8.0]), cutoff) for cutoff in (0.5, 0.001, 0.999)]
+    cases += [(np.array([[1.0, 2.0], [1.0, 3.0]]), np.array([2.0, -1.0]))]
+    for classes, case in zip([student.predict(*case) for case in cases], cases, strict=True):
+        assert_close(classes, solution.predict(*case))
 
 
 @check("risk_cutoff", weight=3)
@@ -259,7 +279,7 @@ def test_gradient_is_the_slope_of_the_loss(student, solution, problem, stretch):
 @check("fit_logistic", weight=3)
 @given(descent=descents())
 def test_first_steps(student, solution, descent):
-    """The weights are right after 0, 1 and a few steps, and descent lowers the loss."""
+    """The weights are right after a few steps, and descent lowers the loss."""
     X, y, w0, _, _ = descent
     w = student.fit_logistic(*descent)
     assert_close(w, solution.fit_logistic(*descent))
@@ -269,9 +289,10 @@ def test_first_steps(student, solution, descent):
 
 @check("fit_logistic", weight=2)
 def test_every_step_is_taken(student, solution):
-    """Descent takes every step: up to convergence, on separable data, and on a gentle slope."""
+    """Descent takes every step, if any: to convergence, on separable data, on a gentle slope."""
     separable, gentle = np.array([[1.0, -1.0], [1.0, 1.0]]), np.array([[1.0, -1e-8], [1.0, 1e-8]])
     runs = [
+        (X_SPREAD, Y_SPREAD, np.array([2.0, -1.0]), 4.0, 0),
         (X_SPREAD, Y_SPREAD, np.array([2.0, -1.0]), 4.0, 60),
         (separable, np.array([0, 1]), np.array([1.0, 0.0]), 0.5, 1010),
         (X_SPREAD, Y_SPREAD, np.zeros(2), 1e-9, 12),
@@ -283,7 +304,7 @@ def test_every_step_is_taken(student, solution):
 
 @check("fit_one_vs_rest", weight=3)
 @settings(max_examples=60)
-@given(data=labelled(), steps=sizes(0, 4))
+@given(data=labelled(), steps=sizes(1, 4))
 def test_classes_and_weights(student, solution, data, steps):
     """The classes are the sorted labels, and each has weights fitted against all the others."""
     assert_close(student.fit_one_vs_rest(*data, steps), solution.fit_one_vs_rest(*data, steps))
@@ -306,9 +327,10 @@ def test_rows_are_the_binary_fits(student, solution, data):
 
 @check("fit_one_vs_rest")
 def test_many_classes_and_many_steps(student, solution):
-    """Neither the number of classes nor the number of steps has a limit."""
+    """There may be any number of classes, and any number of steps from 0 up."""
     X = np.column_stack([np.ones(12), np.arange(12) % 5 - 2])
     runs = [(X, np.arange(12)[::-1], 0.5, 2), (X_SPREAD, Y_SPREAD + 1, 0.05, 120)]
+    runs += [(X_SPREAD, Y_SPREAD, 0.5, 0)]
     for fitted, run in zip([student.fit_one_vs_rest(*run) for run in runs], runs, strict=True):
         assert_close(fitted, solution.fit_one_vs_rest(*run))
 

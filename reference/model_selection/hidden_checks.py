@@ -30,7 +30,7 @@ def predictions(draw, most=40):
 def labels(draw):
     """`(y, y_hat)`, with two classes or more."""
     n = draw(sizes(1, 40))
-    low, high = draw(st.sampled_from([(0, 1), (0, 3), (-2, 2), (10**6, 10**6 + 2)]))
+    low, high = draw(st.sampled_from([(0, 1), (0, 3), (-2, 2)]))
     return tuple(draw(whole_numbers(2, n, low=low, high=high)))
 
 
@@ -195,6 +195,14 @@ def assert_partition(parts, n, where):
     assert len(indices) == n, f"An index is missing from {where}."
 
 
+def assert_folds(folds, n):
+    assert_partition([val for _, val in folds], n, "the `val` parts taken together")
+    lengths = [len(val) for _, val in folds]
+    assert max(lengths) - min(lengths) <= 1, "The `val` parts differ in size by more than 1."
+    for fold in folds:
+        assert_partition(fold, n, "a fold's `train` and `val` taken together")
+
+
 @check("absolute_loss", weight=3)
 @given(data=predictions())
 def test_absolute_errors(student, solution, data):
@@ -203,10 +211,19 @@ def test_absolute_errors(student, solution, data):
 
 
 @check("squared_loss", weight=3)
-@given(data=predictions(), c=st.sampled_from([(), (2.0,), (0.5,), (0.3,), (25.0,)]))
+@settings(max_examples=80)
+@given(data=predictions(), c=st.sampled_from([2.0, 0.5, 0.3, 25.0]))
 def test_squared_errors(student, solution, data, c):
-    """Every example's loss is c times its squared error, and c is 1 unless it is given."""
-    assert_close(student.squared_loss(*data, *c), solution.squared_loss(*data, *c), atol=0)
+    """Every example's loss is c times its squared error."""
+    assert_close(student.squared_loss(*data, c), solution.squared_loss(*data, c), atol=0)
+
+
+@check("squared_loss")
+@settings(max_examples=20)
+@given(data=predictions())
+def test_default_factor(student, solution, data):
+    """Unless it is given, c is 1."""
+    assert_close(student.squared_loss(*data), solution.squared_loss(*data), atol=0)
 
 
 @check("zero_one_loss", weight=3)
@@ -214,6 +231,13 @@ def test_squared_errors(student, solution, data, c):
 def test_wrong_labels_cost_one(student, solution, data):
     """Every wrong label costs 1, however far off it is, and every right one 0."""
     assert_close(student.zero_one_loss(*data), solution.zero_one_loss(*data))
+
+
+@check("zero_one_loss")
+def test_large_labels(student):
+    """Labels that differ by 1 are different, however large they are."""
+    y, y_hat = 10**6 + np.array([[0, 1, 2], [1, 1, 0]])
+    assert_close(student.zero_one_loss(y, y_hat), [1, 0, 1])
 
 
 @check("empirical_loss", weight=3)
@@ -308,20 +332,22 @@ def test_seeds(student):
 
 
 @check("k_fold_indices", weight=5)
-@settings(max_examples=60)
+@settings(max_examples=20)
+@given(size=sizes(1, 8), k=sizes(2, 10))
+@example(size=1, k=13)
+def test_even_folds(student, size, k):
+    """Where k divides n, every index is validated once, in folds of one size, and else trains."""
+    assert_folds(student.k_fold_indices(size * k, k), size * k)
+
+
+@check("k_fold_indices", weight=4)
+@settings(max_examples=40)
 @given(counts=fold_counts())
 @example(counts=(5, 3))
-@example(counts=(13, 13))
 @example(counts=(303, 4))
 def test_folds(student, counts):
-    """Every index is validated once, in folds of nearly equal size, and trains in the others."""
-    n, _ = counts
-    folds = student.k_fold_indices(*counts)
-    assert_partition([val for _, val in folds], n, "the `val` parts taken together")
-    lengths = [len(val) for _, val in folds]
-    assert max(lengths) - min(lengths) <= 1, "The `val` parts differ in size by more than 1."
-    for fold in folds:
-        assert_partition(fold, n, "a fold's `train` and `val` taken together")
+    """Where k doesn't divide n, what is left over is spread over the folds."""
+    assert_folds(student.k_fold_indices(*counts), counts[0])
 
 
 @check("cross_validate", weight=3)
@@ -350,7 +376,7 @@ def test_validation_rows_stay_unseen(student, solution, counts):
 @check("select_hyperparameter", weight=3)
 @settings(max_examples=20)
 @given(data=selections())
-@example(data=([0.25, 0.0], *LABELLED, [(np.array([2, 0]), np.array([1]))]))
+@example(data=([0.3, 0.0], *LABELLED, [(np.array([2, 0]), np.array([1]))]))
 def test_lowest_error_wins(student, solution, data):
     """The candidate with the lowest cross-validated error wins."""
     candidates, *rest = data

@@ -52,6 +52,14 @@ def problems(draw, most_rows=40):
 
 
 @st.composite
+def clear_problems(draw, most_rows=40):
+    """Problems in which no row lies on the boundary, or ever comes to in training."""
+    X, y, w, alpha = draw(problems(most_rows))
+    w[0] += 1 / 8  # every update moves a score by a multiple of 1/4
+    return X, y, w, alpha
+
+
+@st.composite
 def separable(draw):
     """`(X, y, bound)`: two classes with a gap between them, and Novikoff's (R/γ)² for that gap."""
     generator, columns = draw(generators), draw(st.integers(2, 5))
@@ -76,7 +84,17 @@ def lines(draw):
     return w * unit, draw(numbers(draw(sizes(1, 30)))) * draw(scales())
 
 
+@check("threshold", weight=4)
+@settings(max_examples=20)
+@given(problem=clear_problems())
+def test_threshold_of_clear_scores(student, solution, problem):
+    """Every score above 0 gives 1, and every score below 0 gives 0."""
+    X, _, w, _ = problem
+    assert_close(student.threshold(X @ w), solution.threshold(X @ w))
+
+
 @check("threshold", weight=2)
+@settings(max_examples=80)
 @given(z=scores())
 def test_threshold_of_arrays(student, solution, z):
     """Every score of at least 0 gives 1, and every other gives 0, however near to 0 it is."""
@@ -91,20 +109,41 @@ def test_threshold_of_numbers(student):
         assert_close(actual, expected)
 
 
-@check("classify", weight=3)
+@check("classify", weight=4)
+@settings(max_examples=30)
+@given(problem=clear_problems())
+def test_clear_classes(student, solution, problem):
+    """A row's class is 1 if its score is above 0, and 0 if it is below."""
+    X, _, w, _ = problem
+    assert_close(student.classify(X, w), solution.classify(X, w))
+
+
+@check("classify", weight=2)
+@settings(max_examples=70)
 @given(problem=problems(), scale=scales())
 def test_classes(student, solution, problem, scale):
-    """A row's class is the threshold of its score, and scaling `w` up or down changes no class."""
+    """A row on the boundary is in class 1, and scaling `w` up or down changes no class."""
     X, _, w, _ = problem
     classes, scaled = student.classify(X, w), student.classify(X, scale * w)
     assert_close(classes, solution.classify(X, w))
     assert_close(scaled, classes, "Scaling the weights by a positive number changes a class.")
 
 
-@check("perceptron_update", weight=3)
+@check("perceptron_update", weight=4)
+@settings(max_examples=40)
+@given(problem=clear_problems(most_rows=1))
+def test_clear_update(student, solution, problem):
+    """A mistake moves the weights by α·x, and a right prediction changes nothing."""
+    (x,), (y,), w, alpha = problem
+    step = x, int(y), w, alpha
+    assert_close(student.perceptron_update(*step), solution.perceptron_update(*step))
+
+
+@check("perceptron_update", weight=2)
+@settings(max_examples=80)
 @given(problem=problems(most_rows=1), scale=scales())
 def test_one_update(student, solution, problem, scale):
-    """A mistake moves the weights by α·x, and a right prediction changes nothing."""
+    """The rule holds for an example on the boundary too, and for weights of any scale."""
     (x,), _, w, alpha = problem
     w, alpha = scale * w, scale * alpha
     predicted = int(solution.threshold(w @ x))
@@ -114,11 +153,20 @@ def test_one_update(student, solution, problem, scale):
     assert_close(kept, w, "A right prediction changes the weights.", atol=1e-12 * scale)
 
 
-@check("fit_perceptron", weight=3)
-@settings(max_examples=80)
+@check("fit_perceptron", weight=6)
+@settings(max_examples=40)
+@given(problem=clear_problems(most_rows=10), max_epochs=sizes(1, 4))
+def test_clear_epochs(student, solution, problem, max_epochs):
+    """The weights and the count of mistakes are right after a few epochs."""
+    run = *problem, max_epochs
+    assert_close(student.fit_perceptron(*run), solution.fit_perceptron(*run))
+
+
+@check("fit_perceptron", weight=2)
+@settings(max_examples=60)
 @given(problem=problems(most_rows=10), max_epochs=sizes(0, 4))
 def test_first_epochs(student, solution, problem, max_epochs):
-    """The weights and the count of mistakes are right after 0, 1 and a few epochs."""
+    """Training is right where rows lie on the boundary too, and after 0 epochs."""
     run = *problem, max_epochs
     assert_close(student.fit_perceptron(*run), solution.fit_perceptron(*run))
 
@@ -166,19 +214,35 @@ def test_stops_when_done(student, solution):
 
 
 @check("to_signed", weight=3)
-@settings(max_examples=60)
-@given(y=labels())
+@settings(max_examples=40)
+@given(y=labels().filter(np.ptp))
 def test_signed_labels(student, solution, y):
-    """Every 0 becomes −1 and every 1 stays, also where all the labels are alike."""
-    batches = [y, np.zeros_like(y), np.ones_like(y)]
+    """Every 0 becomes −1, and every 1 stays."""
+    assert_close(student.to_signed(y), solution.to_signed(y))
+
+
+@check("to_signed")
+def test_labels_that_are_all_alike(student, solution):
+    """That holds where all the labels are alike too, and for a single one."""
+    batches = [np.full(count, label) for count in (3, 1) for label in (0, 1)]
     for signed, batch in zip([student.to_signed(each) for each in batches], batches, strict=True):
         assert_close(signed, solution.to_signed(batch))
 
 
-@check("classify_signed", weight=3)
+@check("classify_signed", weight=4)
+@settings(max_examples=30)
+@given(problem=clear_problems())
+def test_clear_signs(student, solution, problem):
+    """A row's class is the sign of its score."""
+    X, _, w, _ = problem
+    assert_close(student.classify_signed(X, w), solution.classify_signed(X, w))
+
+
+@check("classify_signed", weight=2)
+@settings(max_examples=70)
 @given(problem=problems(), scale=scales())
 def test_signs(student, solution, problem, scale):
-    """A row's class is the sign of its score, and +1 at 0, whatever the scale of `w`."""
+    """A row on the boundary gets +1, and no other class depends on the scale of `w`."""
     X, _, w, _ = problem
     assert_close(student.classify_signed(X, scale * w), solution.classify_signed(X, w))
 

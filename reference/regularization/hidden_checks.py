@@ -47,7 +47,7 @@ def descents(draw):
     X, y, w0 = draw(problems(most_rows=12))
     lam = draw(penalties() | st.just(0.0))
     alpha = 10 ** np.floor(np.log10(0.5 / (np.sum(X**2) + lam))) * draw(st.sampled_from([1, 2]))
-    return X, y, lam, w0, float(alpha), draw(sizes(0, 6))
+    return X, y, lam, w0, float(alpha), draw(sizes(1, 6))
 
 
 @st.composite
@@ -142,7 +142,7 @@ def test_gradient_is_the_slope_of_the_cost(student, solution, problem, lam):
 @check("fit_ridge_gd", weight=3)
 @given(descent=descents())
 def test_first_steps(student, solution, descent):
-    """The weights are right after 0, 1 and a few steps."""
+    """The weights are right after a few steps."""
     assert_close(student.fit_ridge_gd(*descent), solution.fit_ridge_gd(*descent))
 
 
@@ -162,9 +162,10 @@ def test_descent_reaches_the_closed_form(student, solution, problem):
 
 @check("fit_ridge_gd")
 def test_every_step_is_taken(student, solution):
-    """Descent takes all of its steps, whether they are many, tiny or too long."""
+    """Descent takes all of its steps, whether they are none, many, tiny or too long."""
     X, y = with_bias([1.0, 2.0, 4.0]), np.array([1.0, 3.0, 3.0])
     runs = [
+        (X, y, 0.5, np.array([2.0, 0.0]), 0.01, 0),
         (X, y, 0.5, np.array([2.0, 0.0]), 1e-4, 1100),
         (X, y * 1e-12, 0.5, np.zeros(2), 0.01, 12),
         (X, y, 0.5, np.zeros(2), 0.1, 12),
@@ -173,12 +174,22 @@ def test_every_step_is_taken(student, solution):
         assert_close(w, solution.fit_ridge_gd(*run), atol=0)
 
 
+@check("soft_threshold", weight=4)
+@settings(max_examples=25)
+@given(z=st.integers(2, 9).flatmap(numbers), t=numbers(low=0.5, high=3))
+def test_threshold_of_ordinary_values(student, solution, z, t):
+    """Every value of an array moves towards 0 by t, and stops there."""
+    z = z + 0.25  # no longer exactly 0 or ±t
+    assert_close(student.soft_threshold(z, t), solution.soft_threshold(z, t))
+
+
 @check("soft_threshold", weight=2)
+@settings(max_examples=75)
 @given(z=st.integers(1, 9).flatmap(numbers), t=numbers(low=0, high=3), scale=scales())
 @example(z=np.array([-1.0, 0.0, 1.0, 1.5]), t=1.0, scale=1.0)
 @example(z=np.array([-1.0, 0.0, 2.0]), t=0.0, scale=1.0)
 def test_threshold_of_arrays(student, solution, z, t, scale):
-    """Every value of an array moves towards 0 by t, and stops there."""
+    """That holds at 0 and at ±t too, for t = 0, and on any scale."""
     z, t = z * scale, t * scale
     assert_close(student.soft_threshold(z, t), solution.soft_threshold(z, t), atol=1e-12 * scale)
 
@@ -207,7 +218,7 @@ def test_least_lasso_cost(student, solution, problem):
 
 @check("fit_lasso", weight=2)
 def test_awkward_columns(student, solution):
-    """The cost is least with columns that are alike, dependent, small or many, and at any λ."""
+    """The cost is least with columns that are alike, dependent, small or many, at any λ and y."""
     x, other = np.array([-2.0, -1.0, 0.0, 1.0, 3.0]), np.array([1.0, -1.0, 0.0, -1.0, 1.0])
     alike = with_bias(x, x + other, x + 1 - 2 * other**2)
     wide = with_bias([1.0, 0, -1], [0, 2, 1], [-1, 1, 0], [2, 0, 1], [0, -1, 2], [1, 1, -2])
@@ -220,6 +231,8 @@ def test_awkward_columns(student, solution):
         # A weight that the first sweep leaves at 0 is needed later: the bias, and then a feature's.
         (with_bias([0.0, 1.0, 2.0]), np.array([-3.0, 0.0, 3.0]), 0.5),
         (with_bias([1.0, -1, 0, 0], [1, -1, 1, -1]), np.array([0.0, 0.0, 4.0, -4.0]), 1.0),
+        # The weights are small, so a stop at steps of 0.001 is too early. One at 0.0001 isn't.
+        (with_bias([1.0, 2.0, 2.0]), np.array([0.1, 0.2, 0.3]), 0.0),
         (wide, np.array([3.0, -2.0, 5.0]), 2.0),
     ]
     for w, problem in zip([student.fit_lasso(*each) for each in problems], problems, strict=True):
