@@ -3,19 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from autograder.audit.advice import Advice, advice_on
 from autograder.audit.excuses import excuses
 from autograder.audit.faults import hidden_faults
-from autograder.audit.outcomes import Outcome, Showing, run_trials
+from autograder.audit.outcomes import Outcome, run_trials
+from autograder.audit.showings import Showing
 from autograder.audit.trials import Kind, Trial
 from autograder.course.assignment import Assignment
 from autograder.runs.pool import record_in_parallel
 from autograder.sandbox.launcher import can_isolate
 from autograder.sandbox.probe import library_problems
-
-NEARLY_ALL = 0.8
-"""Code that is right in this share of the cases has missed an edge."""
-UNDER_HALF = 0.4
-"""And it should keep at least this share of the points."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class Audit:
     broken_libraries: int
     findings: tuple[Finding, ...]
     """Empty if the assignment is fit to hand out."""
-    advice: tuple[Finding, ...]
+    advice: tuple[Advice, ...]
 
     def tally(self, kind: Kind) -> tuple[int, int]:
         """How many trials of a kind got what they deserve, and how many there are."""
@@ -65,7 +62,7 @@ def audit_assignment(assignment: Assignment, seeds: int) -> Audit:
         equivalents=len(excused),
         broken_libraries=len(libraries),
         findings=(*map(Finding, faults), *first.values(), *map(Finding, stale)),
-        advice=tuple(_harsh_marks(assignment, judged)),
+        advice=advice_on(assignment, judged),
     )
 
 
@@ -75,7 +72,7 @@ def _judge(outcome: Outcome) -> Iterator[Finding]:
         where = f" in `{trial.exercise}`" if trial.exercise else ""
         yield Finding(f"{trial.name}{where} couldn't be graded.", outcome.problem, trial)
     elif trial.kind in ("solution", "alternative"):
-        for each in (each for each in showings if each.is_caught or each.failed):
+        for each in (each for each in showings if each.explanation):
             detail = f"With seed = {outcome.seed}. {each.explanation}"
             yield Finding(f"{trial.name} loses marks in `{each.exercise}`.", detail, trial)
     elif trial.kind == "junk":
@@ -99,25 +96,3 @@ def _side_effects(trial: Trial, showings: tuple[Showing, ...]) -> Iterator[Findi
             yield Finding(message, f"{each.explanation}\n{advice}", trial)
         elif "`NameError`" in each.explanation:
             yield Finding(f"{trial.name} uses a name that isn't defined.", each.explanation, trial)
-
-
-def _harsh_marks(assignment: Assignment, outcomes: list[Outcome]) -> Iterator[Finding]:
-    """For each exercise, the nearest miss that is marked little better than a blank."""
-    for exercise in assignment.exercises:
-        misses = [
-            (each, outcome.trial)
-            for outcome in outcomes
-            for each in outcome.showings
-            if outcome.trial.kind in ("mistake", "mutant")
-            and each.exercise == outcome.trial.exercise == exercise.name
-            and each.right_share >= NEARLY_ALL
-            and each.score < UNDER_HALF * exercise.points
-        ]
-        if misses and not exercise.task.all_or_nothing:
-            each, trial = max(misses, key=lambda miss: miss[0].right_share)
-            yield Finding(
-                f"`{exercise.name}`: code that is right in {each.right_share:.0%} of the cases "
-                f"keeps {each.score:g} of {exercise.points:g} points.",
-                f"{trial.name} fails {', '.join(each.failed)}.",
-                trial,
-            )

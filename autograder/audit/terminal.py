@@ -28,9 +28,6 @@ _DIFF_STYLES = {"-": "red", "+": "green"}
 _WEAK_CHECKS = """\
 Add a check that each of these fails. The surest compares `student` with `solution` on cases that
 @given draws. Give weight=0 to a check that only tests an answer's type or length."""
-_HARSH_MARKS = """\
-Code that misses one edge should keep about half. Give the edge a check of its own, and keep it
-out of the others."""
 
 
 def show_audit(audit: Audit, console: Console, *, in_full: bool) -> None:
@@ -39,11 +36,9 @@ def show_audit(audit: Audit, console: Console, *, in_full: bool) -> None:
             show_finding(finding, console)
     if weaknesses := [finding for finding in audit.findings if finding.lets_through]:
         console.print(*_weaknesses(audit.assignment, weaknesses, in_full), sep="\n", soft_wrap=True)
-    if audit.advice:
-        lines = [Text("\n  Advice on part marks", "bold yellow")]
-        for each in audit.advice:
-            lines += [_line(each.message, 4), _line(each.detail, 6, "dim")]
-        console.print(*lines, _line(_HARSH_MARKS, 4), sep="\n", soft_wrap=True)
+    for advice in audit.advice:
+        lines = [_line(advice.heading, 2, "bold yellow"), *(_line(e, 4) for e in advice.instances)]
+        console.print("", *lines, _line(advice.remedy, 2), sep="\n", soft_wrap=True)
     if audit.findings or audit.advice:
         console.print()
     console.print(_tally(audit))

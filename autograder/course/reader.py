@@ -26,7 +26,12 @@ from autograder.course.mistakes import read_mistakes
 from autograder.course.outline import Outline, Task, outline_from
 from autograder.course.places import run_to_places, with_values
 from autograder.course.regions import Regions
-from autograder.course.slips import known_exercise, refuse_clashes, require_module_name
+from autograder.course.slips import (
+    known_exercise,
+    refuse_clashes,
+    require_module_name,
+    unknown_bans,
+)
 from autograder.course.stub import stubs_of
 from autograder.course.toml_lines import TomlFile
 from autograder.course.workspace import Workspace
@@ -70,6 +75,10 @@ def assignment_from(
         for index, task in enumerate(outline.tasks)
     }
     homes = {task.name: _home(task, modules, solution, tasks[task]) for task in tasks}
+    for index, task in enumerate(outline.tasks):
+        with workspace.entered():
+            for message in unknown_bans(task.forbid):
+                raise toml.slip(["exercise", str(index), "forbid"], message)
     checks = read_checks(workspace, list(homes), sources)
     mistakes = list(read_mistakes(workspace, homes))
     pictures = dict(_pictures(workspace, list(homes)))

@@ -81,7 +81,8 @@ def heading(lines: list[str], node: ast.FunctionDef | ast.ClassDef) -> str:
     above = lines[first_line(node) - 1 : first_line(first) - 1]
     if ast.get_docstring(node) is not None:
         end = first.end_lineno or first.lineno
-        return "\n".join([*above, *lines[first.lineno - 1 : end]])
+        last = lines[end - 1].encode()[: first.end_col_offset].decode()
+        return "\n".join([*above, *lines[first.lineno - 1 : end - 1], last])
     if start := lines[first_line(first) - 1].encode()[: first.col_offset].decode().rstrip():
         return "\n".join([*above, start])  # the body is on the signature's line
     while above[-1].strip()[:1] in "#":  # comments on the body

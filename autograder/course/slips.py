@@ -1,9 +1,13 @@
 """Slips that Python would let pass in silence, or that would only show on a student's work."""
 
 import ast
+import builtins
 import keyword
+import pkgutil
+import re
 import sys
 from collections.abc import Collection, Iterator
+from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
@@ -14,6 +18,8 @@ _TAKEN_NAMES = sys.stdlib_module_names | {
     *("autograder", "hypothesis", "matplotlib", "numpy", "otter", "pytest")
 }
 _OWN_NAMES = {"conftest", "hidden_checks", "mistakes", "pictures", "public_checks"}
+CONSTRUCTS = ("for", "while", "comprehension", "lambda", "if", "import", "recursion", "@")
+"""What `forbid` may list besides calls."""
 _MARKERS = {
     "check": '@check("exercise")',
     "mistake": '@mistake("exercise", "What to tell the student.")',
@@ -39,6 +45,21 @@ def refuse_clashes(folder: Path, modules: Collection[str], libraries: Collection
         if (name := Path(file).stem) in taken:
             raise Refusal(f"{folder / file} would hide another module `{name}`. Rename it.")
         taken.add(name)
+
+
+def unknown_bans(forbidden: Collection[str]) -> Iterator[str]:
+    """An entry of `forbid` that names nothing would never cost anyone a mark."""
+    for entry in forbidden:
+        if entry in CONSTRUCTS or entry in vars(builtins) or re.fullmatch(r"\.\w+", entry):
+            continue
+        try:
+            if "." in entry or not find_spec(entry):  # a whole library needn't be imported
+                pkgutil.resolve_name(entry)
+        except (ImportError, AttributeError, ValueError):
+            yield (
+                f'there is no `{entry}` to forbid. Write a full name such as "numpy.linalg.lstsq", '
+                f'a method such as ".sort", or one of: {", ".join(CONSTRUCTS)}.'
+            )
 
 
 def known_exercise(exercise: str, names: list[str], place: str) -> str:

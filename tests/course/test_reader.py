@@ -42,6 +42,9 @@ def table(name, slip, *keys):
         ("points = 3", 'points = "3"', "without quotes"),
         ("points = 3", "points = -3", ">= 0"),
         ("points = 3", "points = nan", ">= 0"),
+        ("points = 3", 'forbid = ["np.var"]\npoints = 3', "no `np.var` to forbid"),
+        ("points = 3", 'forbid = ["numpy.vra"]\npoints = 3', "no `numpy.vra` to forbid"),
+        ("points = 3", 'forbid = ["loops"]\npoints = 3', "for, while"),
         ("points = 3", "pionts = 3", "The keys here are name, title, points"),
         ("points = 3", "points = 3\ndue = 2027-03-01T10:00:00Z  # here", "top of the file"),
         ("points = 3", "points = 3\npoints = 4  # here", "isn't TOML"),
@@ -180,3 +183,19 @@ def test_checks_share_the_points_by_weight(draft):
     variance = read_assignment(draft.folder).exercise("variance")
     assert [check.points for check in variance.checks] == [0.68, 2.02]
     assert (variance.shape_points, variance.argument_points, variance.points) == (0.15, 0.15, 3)
+
+
+@pytest.mark.parametrize(
+    ("keys", "weight", "points"),
+    [
+        ("points = 0", 3, [0, 0, 0, 0]),
+        ("points = 3", 0, [2.7, 0, 0.15, 0.15]),
+        ("points = 4\nchanges_arguments = true", 3, [0.95, 2.85, 0.2, 0]),
+    ],
+)
+def test_some_checks_are_worth_nothing(draft, keys, weight, points):
+    draft.edit("assignment.toml", "points = 3", keys)
+    draft.edit("hidden_checks.py", MARKER, f'@check("variance", weight={weight})')
+    variance = read_assignment(draft.folder).exercise("variance")
+    form = [variance.shape_points, variance.argument_points]
+    assert [check.points for check in variance.checks] + form == points
