@@ -64,7 +64,7 @@ def _outcome(examiner: Examiner, trial: Trial, seed: int) -> Outcome:
     files = {file: text.encode() for file, text in trial.modules.items()}
     only = [trial.exercise] if trial.exercise and trial.kind != "mistake" else []
     try:
-        work = read_work(files, examiner.assignment)
+        work = read_work(files, examiner.assignment.name, examiner.assignment.names)
         with examiner.holding(work.program):
             evaluations = FollowThrough(examiner, work).run(only)
             return Outcome(trial, seed, tuple(showing_of(*each, trial) for each in evaluations))

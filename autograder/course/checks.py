@@ -39,7 +39,10 @@ def names_read(workspace: Workspace) -> defaultdict[str, set[str]]:
             match each:
                 case ast.Call(ast.Name("check"), [ast.Constant(str(name))]):
                     exercise = exercise or name
-                case ast.Attribute(ast.Name("student" | "solution"), name):
+                case ast.Attribute(ast.Name("student" | "solution"), name) | ast.Call(
+                    ast.Name("hasattr" | "getattr"),
+                    [ast.Name("student" | "solution"), ast.Constant(str(name)), *_],
+                ):
                     read.add(name)
         names[exercise] |= read
     return names

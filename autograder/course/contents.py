@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.course.locations import DATA, HIDDEN_DATA, OUTLINE_FILE, PROVIDED
+from autograder.course.locations import DATA, HIDDEN_DATA, LESSON, OUTLINE_FILE, PROVIDED
 from autograder.errors import Refusal
 
 MOST_FILES = 10_000
@@ -27,7 +27,7 @@ def read_files(folder: Path) -> dict[str, bytes]:
 
 def _paths(folder: Path) -> Iterator[Path]:
     yield folder / OUTLINE_FILE
-    yield from filter(_counts, sorted(folder.glob("*.py")))
+    yield from filter(_counts, [*sorted(folder.glob("*.py")), *folder.glob(LESSON)])
     for name in (DATA, HIDDEN_DATA, PROVIDED):
         if (folder / name).is_dir():
             yield from _below(folder / name, ())

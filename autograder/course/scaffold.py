@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Mapping
 from pathlib import Path
 
 from jinja2 import Template
@@ -52,7 +53,7 @@ def start_course(folder: Path) -> list[str]:
             if not any(part.startswith((".", "__pycache__")) for part in relative.parts):
                 files[course / relative] = path.read_bytes()
         outline = course / assignment.name / OUTLINE_FILE
-        seeded = re.sub(r"(?m)^seed *=.*", f"seed = {_new_seed()}", decode(files[outline]))
+        seeded = re.sub(r"(?m)^seed *=.*", f"seed = {new_seed()}", decode(files[outline]))
         files[outline] = seeded.encode()
     files |= {folder / "README.md": _README.encode(), folder / ".gitignore": _GITIGNORE.encode()}
     _add(course, files)
@@ -60,21 +61,30 @@ def start_course(folder: Path) -> list[str]:
 
 
 def start_assignment(name: str) -> Path:
-    """Returns its folder, in the course of the current directory. Without one, that starts one."""
-    require_module_name(name)
-    course = local_course() or Path.cwd() / "reference"
-    _require_free(course / name, "Choose another name.")
-    facts = {"title": name.replace("_", " ").strip().capitalize(), "seed": _new_seed()}
-    files = {}
+    """Returns its folder."""
+    folder, files = free_folder(name), {}
+    facts = {"title": name.replace("_", " ").strip().capitalize(), "seed": new_seed()}
     for path in _TEMPLATE.rglob("*.jinja"):
         relative = str(path.relative_to(_TEMPLATE).with_suffix("")).replace("NAME", name)
         template = Template(decode(path.read_bytes()), keep_trailing_newline=True)
-        files[course / name / relative] = template.render(facts).encode()
-    _add(course, files)
-    return course / name
+        files[relative] = template.render(facts).encode()
+    add_assignment(folder, files)
+    return folder
 
 
-def _new_seed() -> int:
+def free_folder(name: str) -> Path:
+    """For a new assignment, in the course of the current directory. Without one, it starts one."""
+    require_module_name(name)
+    folder = (local_course() or Path.cwd() / "reference") / name
+    _require_free(folder, "Choose another name.")
+    return folder
+
+
+def add_assignment(folder: Path, files: Mapping[str, bytes]) -> None:
+    _add(folder.parent, {folder / file: data for file, data in files.items()})
+
+
+def new_seed() -> int:
     """Whoever knows a seed and the checks knows the hidden cases, so no two courses share one."""
     return secrets.randbits(48)
 

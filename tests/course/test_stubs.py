@@ -31,7 +31,7 @@ def stub(source, *names, **sets):
         "def f(\n    x,\n):\n\tyield secret",
         'def f(x):\n    "Doc."\n    # secret\n    return 1',
         "def f(x):\n    @cache\n    def secret(): ...\n    return 1",
-        "x = 'secret'\ndef f(x):\n    y = x\n    # BEGIN SOLUTION\n    return 1\n    # END SOLUTION",
+        "x = secret\ndef f(x):\n    y = x\n    # BEGIN SOLUTION\n    return 1\n    # END SOLUTION",
         "### BEGIN SOLUTION\nimport secret\ndef f(x):\n    return secret\n### END SOLUTION",
         "# BEGIN GIVEN\ndef f(x):\n    return secret\n# END GIVEN",
         'def f(x):\n    "Doc."; return secret',
