@@ -3,6 +3,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from hypothesis import settings
@@ -12,6 +13,7 @@ from autograder.course.reader import read_assignment
 from autograder.course.scaffold import start_assignment
 from autograder.grading.cases import record_cases
 from autograder.intake.submission import Submission
+from tests.writing import write_assignment
 from autograder.runs.grader import Grader
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -53,6 +55,24 @@ def grade(graders):
         return graders(name).grade(Submission("s001", encoded), **options)
 
     return grade
+
+
+@pytest.fixture
+def toy(tmp_path):
+    """Write a small assignment as `write_assignment` does. Returns a function that grades a text."""
+    with ExitStack() as stack:
+
+        def toy(*parts, **options):
+            assignment = read_assignment(write_assignment(tmp_path, *parts, **options))
+            grader = stack.enter_context(Grader(assignment, record_cases(assignment)))
+
+            def grade(source):
+                return grader.grade(Submission("s001", {"toy.py": dedent(source).encode()}))
+
+            grade.assignment = assignment
+            return grade
+
+        yield toy
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,7 @@ def pytest_pycollect_makemodule(module_path: Any) -> Iterator[None]:
 def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> Iterator[None]:
     assignment, test = _assignment(pyfuncitem.path.parent), pyfuncitem.obj
     [check] = (each for each in assignment.checks if each.name == pyfuncitem.name)
-    body = _across_the_boundary(body_of(test), assignment, check)
+    body = across_the_boundary(body_of(test), assignment, check)
     if hasattr(test, "hypothesis"):
         test.hypothesis.inner_test = body
     else:
@@ -66,7 +66,7 @@ def _assignment(folder: Any) -> Assignment:
         raise pytest.UsageError(str(refusal)) from None
 
 
-def _across_the_boundary(body: Any, assignment: Assignment, check: Check) -> Any:
+def across_the_boundary(body: Any, assignment: Assignment, check: Check) -> Any:
     interface, module = interface_of(assignment), assignment.exercise(check.exercise).solution
 
     @wraps(body)
