@@ -14,8 +14,7 @@ from autograder.boundary.origins import Origins, parts_of
 from autograder.boundary.peer import Notes, Peer, Request
 from autograder.boundary.randomness import global_states, set_global_states
 from autograder.boundary.transcript import Flaw, Observation
-from autograder.values.codecs import codec_for
-from autograder.values.forms import SEQUENCES, SETS, Fit
+from autograder.values.forms import SEQUENCES, SETS, Fit, is_array
 from autograder.values.packer import ATOMS, REFERENCE, Packed, Packer, copy_of
 from autograder.values.placeholders import UNKNOWN, Mismatch, Untouchable, is_opaque
 
@@ -257,9 +256,8 @@ class Conversation(Peer):
         def unfit(value: Any, model: Any, reason: str) -> Any:
             self.misfits.append(Flaw(reason, call))
             # NumPy would broadcast it, and an object could claim to be near any number.
-            is_computed_with = hasattr(type(model), "__array__") or type(model) in (float, int)
-            is_computed_with &= not getattr(codec_for(type(model)), "compared", None)
-            if is_opaque(value) or (is_computed_with and not is_free and value is not None):
+            is_computed_with = is_array(model) and not is_free and value is not None
+            if is_opaque(value) or is_computed_with:
                 return Untouchable("a part of your answer", Mismatch(reason, value, model))
             return value
 
@@ -296,7 +294,7 @@ def _arguments_after(call: Observation, args: Any, kwargs: dict[str, Any]) -> di
 
 
 def _holds_items(like: Any) -> bool:
-    return type(like) in SEQUENCES | SETS or issubclass(type(like), dict) or np.ndim(like) > 0
+    return type(like) in SEQUENCES | SETS or issubclass(type(like), dict) or (is_array(like) and np.ndim(like) > 0)
 
 
 def _holds_objects(like: Any) -> bool:

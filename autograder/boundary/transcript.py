@@ -91,7 +91,7 @@ class Observation:
 
 
 def _without_objects(value: Any) -> Any:
-    return copy_of(value, lambda other: "an object")
+    return copy_of(value, lambda other: object)
 
 
 @dataclass(frozen=True)

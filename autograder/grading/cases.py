@@ -3,7 +3,7 @@
 import math
 import warnings
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -51,7 +51,7 @@ def record_check(assignment: Assignment, check: Check, seed: int | None = None) 
 
     try:
         with assignment.inside():
-            _draw(check, note, zlib.crc32(f"{seed} {check.name}".encode()))
+            draw_cases(check.test, check.fixtures, note, seed)
     except Refusal:
         raise
     except Exception as error:
@@ -59,10 +59,11 @@ def record_check(assignment: Assignment, check: Check, seed: int | None = None) 
     return encode([case for _, case in sorted(drawn.values(), key=lambda pair: pair[0])])
 
 
-def _draw(check: Check, note: Any, seed: int) -> None:
+def draw_cases(test: Any, fixtures: Iterable[str], note: Any, seed: int) -> None:
+    """Call `note` in place of a test's body, for each of its cases."""
     import hypothesis
 
-    test: Any = check.test
+    seed = zlib.crc32(f"{seed} {test.__name__}".encode())
     inner, own_settings = test.hypothesis.inner_test, test._hypothesis_internal_use_settings
     test.hypothesis.inner_test = note
     test._hypothesis_internal_use_settings = hypothesis.settings(
@@ -75,7 +76,7 @@ def _draw(check: Check, note: Any, seed: int) -> None:
     )
     try:
         with _independent_draws(), warnings.catch_warnings(action="ignore"):
-            hypothesis.seed(seed)(test)(**dict.fromkeys(check.fixtures))
+            hypothesis.seed(seed)(test)(**dict.fromkeys(fixtures))
     finally:
         test.hypothesis.inner_test, test._hypothesis_internal_use_settings = inner, own_settings
 

@@ -69,6 +69,12 @@ def _stacked(items: Any) -> Array:
     return np.array(arrays)
 
 
+def is_array(like: Any) -> bool:
+    """Whether it is a number, or a library's container of them without labels."""
+    codec = codec_for(type(like))
+    return type(like) in NUMBERS or bool(codec and codec.from_array)
+
+
 def is_table(like: Any) -> bool:
     """Whether a list holds only numbers, or rows of them, and so is as good as an array."""
     if type(like) is not list:
@@ -116,11 +122,11 @@ class Fit:
             return self._mapping(value, like)
         if wanted in SETS and kind in SETS:
             return value if kind is wanted else wanted(value)
-        codec = codec_for(wanted)
-        if wanted in NUMBERS or is_table(like) or (codec and codec.from_array):
+        if is_array(like) or is_table(like):
             return self._array(value, like)
         if wanted in SEQUENCES:
             return self._parts(value, like)
+        codec = codec_for(wanted)
         if is_opaque(value) or (codec and codec.compared and codec is not codec_for(kind)):
             return self.unfit(value, like, f"The answer should be of type `{wanted.__name__}`.")
         return str(value) if wanted is str and kind is np.str_ else value

@@ -1,6 +1,7 @@
 """Codecs for pandas: frames, series, indexes, and what their columns hold."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -59,20 +60,22 @@ def _in_zone(times: Any, zone: Any) -> Any:
 
 def _split_index(index: Any) -> tuple[Any, ...]:
     if isinstance(index, pd.RangeIndex):
-        return [index.name], range(index.start, index.stop, index.step)
-    levels = map(index.get_level_values, range(index.nlevels))
-    is_multiple = isinstance(index, pd.MultiIndex)
-    return list(index.names), [*map(_column, levels)] if is_multiple else _column(index)
+        return index.name, range(index.start, index.stop, index.step), None
+    if isinstance(index, pd.MultiIndex):
+        return None, [index.get_level_values(level) for level in range(index.nlevels)], None
+    is_regular = isinstance(index, pd.DatetimeIndex | pd.TimedeltaIndex)
+    return index.name, _column(index), index.freqstr if is_regular else None
 
 
 def _join_index(parts: list[Any]) -> Any:
-    names, labels = parts
+    name, labels, frequency = parts
     if isinstance(labels, list):
-        return pd.MultiIndex.from_arrays(
-            [_join_index([[None], each]) for each in labels], names=names
-        )
-    [name] = names
-    return pd.Index(labels, getattr(labels, "dtype", None), name=name, tupleize_cols=False)
+        return pd.MultiIndex.from_arrays(labels)
+    index = pd.Index(labels, getattr(labels, "dtype", None), name=name, tupleize_cols=False)
+    if frequency:
+        with suppress(ValueError):  # a calendar of one's own has no name
+            index.freq = frequency
+    return index
 
 
 def _join_series(parts: list[Any]) -> Any:

@@ -92,7 +92,7 @@ def _by_fields(kind: type, fields: str) -> Codec:
         return [getattr(value, name) for name in fields.split()]
 
     def join(parts: list[Any]) -> Any:
-        return kind(*parts)
+        return kind(**dict(zip(fields.split(), parts, strict=True)))
 
     return Codec(kind.__name__, (kind,), split, join)
 
@@ -146,6 +146,7 @@ CODECS = [
         overwrite=_refill,
     ),
     Codec("range", (range,), lambda value: (value.start, value.stop, value.step), _range),
+    Codec("slice", (slice,), lambda s: (s.start, s.stop, s.step), lambda parts: slice(*parts)),
     Codec("ellipsis", (type(...),), lambda value: (), lambda parts: ...),
     Codec("Fraction", (Fraction,), Fraction.as_integer_ratio, _fraction),
     Codec("Decimal", (Decimal,), lambda value: [str(value)], lambda parts: Decimal(*parts)),
@@ -156,10 +157,9 @@ CODECS = [
         lambda parts: timezone(*parts),
     ),
     _by_fields(complex, "real imag"),
-    _by_fields(slice, "start stop step"),
     _by_fields(date, "year month day"),
-    _by_fields(time, "hour minute second microsecond tzinfo"),
-    _by_fields(datetime, "year month day hour minute second microsecond tzinfo"),
+    _by_fields(time, "hour minute second microsecond tzinfo fold"),
+    _by_fields(datetime, "year month day hour minute second microsecond tzinfo fold"),
     _by_fields(timedelta, "days seconds microseconds"),
     _by_fields(ZoneInfo, "key"),
 ]

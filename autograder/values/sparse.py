@@ -44,7 +44,8 @@ def _dense(value: Any) -> Any:
 
 def _literal(value: Any, spell: Spell) -> str:
     name, shape, data, coordinates = _split(value)
-    return f"scipy.sparse.{name}(({spell(data)}, {spell(coordinates)}), shape={shape})"
+    entries = spell((data, coordinates))
+    return f"scipy.sparse.{name}(scipy.sparse.coo_array({entries}, shape={shape}))"
 
 
 def _overwrite(old: Any, new: Any) -> None:

@@ -224,7 +224,7 @@ def test_models_and_tables_cross_both_ways(toy):
         assert_close(model.coef_, [2])"""
     terms, libraries = {"fit": "changes_arguments = true"}, ["numpy", "pandas", "sklearn"]
     grade = toy(right, [("fit", body)], terms, libraries)
-    assert scores(grade(right)) == [10]
+    assert not lost(grade(right))
     assert scores(grade(right.replace("model.fit", "Ridge().fit"))) == [0]
 
 

@@ -1,3 +1,4 @@
+import marshal
 import socket
 import struct
 import sys
@@ -11,6 +12,7 @@ from autograder.errors import Refusal
 from autograder.sandbox.launcher import Launcher
 from autograder.sandbox.messages import Begin, encode
 from autograder.sandbox.process import Process
+from autograder.sandbox.program import Module, Program, Statement
 from autograder.sandbox.sandbox import Sandbox
 from autograder.sandbox.watch import Halt
 from autograder.values import show
@@ -35,34 +37,37 @@ class ScriptedLauncher(Launcher):
         return 0
 
 
-@given(st.sampled_from(Kind), nonsense.map(msgspec.msgpack.encode) | st.binary(), st.binary())
-def test_whatever_a_child_sends_gives_a_value_or_a_halt(kind, body, tail):
+@given(st.sampled_from(b"RRRQqrp?"), nonsense.map(encode) | st.binary(), st.binary())
+def test_whatever_a_child_sends_gives_a_value_an_error_or_a_halt(kind, body, tail):
     with closing(ScriptedLauncher()) as launcher:
-        launcher.script = HEADER.pack(kind, 1, len(body)) + body + tail
-        process = Process(launcher, Remembered())
+        launcher.script = struct.pack("<IB", len(body) + 1, kind) + body + tail
+        process = Process(launcher)
         try:
-            value = process.call_remote("f", (len,), {})
+            outcome = show(process.call("f", lambda: 1))
         except Halt as halt:
+            outcome = halt.message
             assert halt.cause in ("garbled", "exit")
-        else:
-            assert repr(value) == repr(across(value))
+        except Exception as error:
+            outcome = error.raised.message
         finally:
             process.stop()
+    assert isinstance(outcome, str)
 
 
 @pytest.mark.parametrize("platform", ["linux", "win32"])
 def test_trusted_code_runs_and_is_stopped_on_every_system(monkeypatch, platform):
-    source = b"def twice(f, x): return f(f(x))\ndef spin():\n    while True: pass"
+    source = "def twice(f, x): return f(f(x))\ndef spin():\n    while True: pass"
+    statement = Statement(1, 1, marshal.dumps(compile(source, "a.py", "exec")))
     with monkeypatch.context() as elsewhere:
         elsewhere.setattr(sys, "platform", platform)
         sandbox = Sandbox(["numpy"], isolated=False)
     with closing(sandbox):
-        sandbox.hold(read_work({"a.py": source}, "a", ["twice", "spin"]).program)
+        sandbox.hold(Program((Module("a", "a.py", (statement,)),)))
         process = sandbox.process()
-        process.begin(0.2, {})
-        assert process.call_remote("twice", (lambda x: x + 1, 1), {}) == 3
+        process.begin(Begin("twice", 1000), 0.2)
+        assert process.call("twice", lambda x: x + 1, 1) == 3
         with pytest.raises(Halt, match="out of time"):
-            process.call_remote("spin", (), {})
+            process.call("spin")
 
 
 def test_a_system_that_cannot_isolate_is_refused(monkeypatch):

@@ -37,8 +37,7 @@ def test_a_value_keeps_its_type_and_is_close_to_itself(value):
 @given(tables())
 def test_pandas_finds_no_difference_either(table):
     compare = {pd.DataFrame: "frame", pd.Series: "series"}.get(type(table), "index")
-    options = {} if compare == "index" else {"check_freq": False}
-    getattr(pd.testing, f"assert_{compare}_equal")(across(table), table, **options)
+    getattr(pd.testing, f"assert_{compare}_equal")(across(table), table)
 
 
 @given(values)
