@@ -26,20 +26,22 @@ def play(body: Callable[..., Any], arguments: dict[str, Any], talk: Conversation
         flaw, error = _flaw(raised, talk), raised
     finally:
         talk.close()
-    own = (call for call in talk.calls if call.changed and call.exercise == talk.own.name)
-    return Transcript(talk.calls, flaw, talk.misshapen, next(map(_changed, own), None), error)
+    own = talk.own.name
+    misshapen = (Flaw(said, call) for said, call in talk.answers.remarks if call.exercise == own)
+    changed = (_changed(call) for call in talk.calls if call.changed and call.exercise == own)
+    return Transcript(talk.calls, flaw, next(misshapen, None), next(changed, None), error)
 
 
 def _flaw(error: BaseException, talk: Conversation) -> Flaw | None:
     """None if the check broke on answers that may be right."""
     if raised := getattr(error, "raised", None):
         return Flaw("", next((call for call in talk.calls if call.actual is raised), None))
-    misfit = next(iter(talk.misfits), None)
+    misfit = next(iter(talk.answers.misfits), None)
     if hasattr(error, "pytrace"):  # from `pytest.raises`
         return Flaw("It should raise an exception here.", talk.calls[-1] if talk.calls else None)
     if isinstance(error, AssertionError):
         message = str(error).partition("\n")[0]
-        said = (each for each in talk.misfits if message in ("", each.message))
+        said = (each for each in talk.answers.misfits if message in ("", each.message))
         return next(said, None) or Flaw(message or DOES_NOT_HOLD, _culprit(error, talk))
     if misfit or (wrong := _provably_wrong(talk)):
         return misfit or Flaw(VALUES_DIFFER, wrong)
@@ -56,7 +58,7 @@ def _provably_wrong(talk: Conversation) -> Observation | None:
 def _culprit(error: BaseException, talk: Conversation) -> Observation | None:
     """The call that best shows why the check failed."""
     compared = getattr(error, "actual", error)
-    holders = [call for call, answer in talk.answers if _holds(answer, compared)]
+    holders = [call for call, answer in talk.answers.given if _holds(answer, compared)]
     own = [call for call in talk.calls if call.exercise == talk.own.name]
     if len(talk.calls) == 1 or (len(holders) == 1 and holders[0] in own):
         return (holders or talk.calls)[0]

@@ -7,6 +7,11 @@ from typing import Any
 import numpy as np
 
 
+def is_seeded(mentions: frozenset[str]) -> bool:
+    """Whether a check with these names in its code seeds them."""
+    return not mentions.isdisjoint(("seed", "manual_seed"))
+
+
 def global_states() -> list[Any]:
     torch = sys.modules.get("torch")
     numpy_state = np.random.get_state(legacy=False)

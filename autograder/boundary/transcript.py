@@ -6,9 +6,9 @@ from typing import Any
 
 from autograder.boundary.errors import Raised
 from autograder.values.comparison import is_close
-from autograder.values.display import literal
+from autograder.values.display import literal, show
 from autograder.values.packer import copy_of
-from autograder.values.placeholders import UNKNOWN
+from autograder.values.placeholders import UNKNOWN, Opaque, is_opaque
 
 _TEMPLATES = {
     "call": "{0}({2})",
@@ -88,6 +88,19 @@ class Observation:
             template = _TEMPLATES.get(self.operation, f"{{0}}.__{self.operation}__({{2}})")
             text = template.format(subject, args[0] if args else "", listed)
         return f"{self.variable} = {text}" if self.variable else text
+
+
+def snapshot(value: Any, *, keeps_own: bool = True) -> Any:
+    """A value as it is now. Handles in it, and unless `keeps_own` all objects, become mere names."""
+
+    def name(thing: Any) -> Any:
+        if not is_opaque(thing):
+            return thing if keeps_own else Opaque(show(thing).strip("<>"))
+        opaque = Opaque(vars(thing)["_description"])
+        vars(opaque)["_expression"] = vars(thing)["_expression"]
+        return opaque
+
+    return copy_of(value, name)
 
 
 def _without_objects(value: Any) -> Any:

@@ -27,9 +27,7 @@ class _Blindfolded(Conversation):
     def apply(self, changes: list[Packed]) -> None:
         pass
 
-    def present(
-        self, number: int, answer: Any, sent: Any, like: Any, call: Observation, **_: bool
-    ) -> Any:
+    def present(self, number: int, answer: Any, sent: Any, call: Observation) -> Any:
         veiled = _veiled(answer)
         self.origins.note(number, veiled, sent, is_free=True)
         return veiled

@@ -17,6 +17,7 @@ from autograder.boundary.host import Host
 from autograder.boundary.interface import Interface
 from autograder.boundary.peer import Reply, Request, connect
 from autograder.boundary.play import play
+from autograder.boundary.randomness import is_seeded
 from autograder.boundary.transcript import Transcript
 from autograder.course.assignment import Assignment, Check
 from autograder.course.interface import interface_of
@@ -63,8 +64,7 @@ class Rehearsal:
         self._body = body_of(self.check.test)
         self._mentions = names_in(self._body)
         self._module = self.assignment.exercise(self.check.exercise).solution
-        self._is_seeded = self._conversation(None).is_seeded
-        self._solution = Solution(self._module, self.interface, is_seeded=self._is_seeded)
+        self._solution = Solution(self._module, self.interface, is_seeded=is_seeded(self._mentions))
 
     def play(self, case: RehearsedCase, connect_to: Connect) -> Transcript:
         """Run the check on one case, with whatever `connect_to` puts on the other side."""

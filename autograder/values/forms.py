@@ -99,8 +99,8 @@ class Fit:
     is_free: bool = False
     """Whether lengths may differ from the solution's."""
     keeps_dtype: bool = False
-    counts: Collection[int] = ()
-    """Whole numbers among the arguments. A list of just so many arrays has no free length."""
+    arguments: Collection[Any] = ()
+    """A list of just as many arrays as one of these says, k folds for one, has no free length."""
     remarks: list[str] = field(default_factory=list)
     """About right values in a row or column matrix."""
 
@@ -154,14 +154,15 @@ class Fit:
         is_list, is_whole = type(like) is list, len(items) == len(like)
         if not (is_whole or is_list):
             return self.unfit(value, like, reason)
-        models = like if is_whole else like[:1] * len(items)
-        if is_whole or self.is_free:
+        models = like if is_whole else [*like[:1]] * len(items)
+        if is_whole or (self.is_free and like):
             items = [self(item, model) for item, model in zip(items, models, strict=True)]
         if type(value) is not type(like) or any(
             a is not b for a, b in zip(items, value, strict=True)
         ):
             value = _sequence_like(like, items)
-        is_asked_for = len(like) in self.counts and _holds_arrays(like[0])
+        counts = (each for each in self.arguments if type(each) is int)
+        is_asked_for = len(like) in counts and any(map(_holds_arrays, [*like][:1]))
         if is_whole or (self.is_free and not is_asked_for):
             return value
         return self.unfit(value, like, reason)

@@ -26,7 +26,7 @@ def _join(parts: list[Any]) -> Any:
     tensor = torch.nn.Parameter(tensor, False) if is_parameter else tensor
     tensor.requires_grad_(requires_grad)
     if not callable(gradient):
-        tensor.grad = gradient
+        tensor.grad = gradient if type(gradient) is torch.Tensor else None
         return tensor
     tensor.register_hook(gradient)
     with torch.enable_grad():

@@ -41,7 +41,9 @@ def passes(run, *arguments):
 def test_a_check_gives_one_verdict_on_values_of_every_type(tmp_path_factory, pairs):
     checks = [("echo", COMPARISON.format(pickle.dumps(v), n)) for n, (v, _) in enumerate(pairs)]
     root = tmp_path_factory.mktemp("everywhere")
-    assignment = read_assignment(write_assignment(root, ECHO, checks, {"echo": ""}, LIBRARIES, "public"))
+    assignment = read_assignment(
+        write_assignment(root, ECHO, checks, {"echo": ""}, LIBRARIES, "public")
+    )
     rehearsed = Rehearsed.loads(rehearse_in_public(assignment).dumps())
     others = f"import pickle\nOTHERS = pickle.loads({pickle.dumps([o for _, o in pairs])!r})\n"
     with Grader(assignment, record_cases(assignment)) as grader:
@@ -53,7 +55,9 @@ def test_a_check_gives_one_verdict_on_values_of_every_type(tmp_path_factory, pai
             result = grader.grade(Submission("s001", {"toy.py": source.encode()}))
             assert result.status == "graded", result.message
             in_grading = [not each.failure for each in result.exercises[0].checks[: len(pairs)]]
-            at_home = [passes(run_check, c.test, vars(module), rehearsed) for c in assignment.checks]
+            at_home = [
+                passes(run_check, c.test, vars(module), rehearsed) for c in assignment.checks
+            ]
             assert in_grading == at_home
             assert in_grading == [is_close(a, v) for a, (v, _) in zip(answers, pairs, strict=True)]
     for check in assignment.checks:

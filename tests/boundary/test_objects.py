@@ -100,7 +100,10 @@ def test_a_cache_is_the_students_own_design(toy, terms):
     body = """
         _, cache = student.forward(np.ones((1, 2)), np.array([[1.0], [3.0]]))
         assert_close(student.backward(np.array([[2.0]]), cache), [[2, 6]])"""
-    checks = [("forward", "assert student.forward(np.eye(1), np.eye(1))[0] == 1"), ("backward", body)]
+    checks = [
+        ("forward", "assert student.forward(np.eye(1), np.eye(1))[0] == 1"),
+        ("backward", body),
+    ]
     grade = toy(module.format("(x, w)", "c[1]"), checks, {"forward": terms, "backward": ""})
     for cache, weights in [
         ("Named(x, w)", "c.w"),
@@ -170,7 +173,11 @@ def test_a_check_may_take_a_function_away_and_hear_what_is_printed(toy):
         del student.one
         with pytest.raises(NameError):
             student.two()"""
-    checks = [("one", "assert student.one() == 1"), ("two", body), ("two", "assert student.two() == 2")]
+    checks = [
+        ("one", "assert student.one() == 1"),
+        ("two", body),
+        ("two", "assert student.two() == 2"),
+    ]
     grade = toy(right, checks, {"one": "", "two": ""})
     assert scores(grade(right)) == [10, 10]
     assert scores(grade(right.replace("2 * one()", "2"))) == [10, 5.5]

@@ -79,4 +79,10 @@ def test_an_answer_in_float32_costs_nothing_in_what_builds_on_it(toy):
         ("rest", "assert_close(student.rest(np.array([1000.0])), [0])"),
     ]
     grade = toy(right, checks, {"third": "", "rest": ""})
-    assert not lost(grade(right.replace("x / 3", "np.float32(x / 3)").replace("3 * third(x)", "3 * third(x).astype(float)")))
+    assert not lost(
+        grade(
+            right.replace("x / 3", "np.float32(x / 3)").replace(
+                "3 * third(x)", "3 * third(x).astype(float)"
+            )
+        )
+    )
