@@ -13,8 +13,8 @@ from autograder.course.reader import read_assignment
 from autograder.course.scaffold import start_assignment
 from autograder.grading.cases import record_cases
 from autograder.intake.submission import Submission
-from tests.writing import write_assignment
 from autograder.runs.grader import Grader
+from tests.writing import write_assignment
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -59,7 +59,7 @@ def grade(graders):
 
 @pytest.fixture
 def toy(tmp_path):
-    """Write a small assignment as `write_assignment` does. Returns a function that grades a text."""
+    """Takes what `write_assignment` does, and returns a function that grades a module's text."""
     with ExitStack() as stack:
 
         def toy(*parts, **options):

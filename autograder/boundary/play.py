@@ -4,12 +4,23 @@ from collections.abc import Callable
 from typing import Any
 
 from autograder.boundary.conversation import Conversation, NoAnswer
-from autograder.boundary.errors import Stop
+from autograder.boundary.errors import Raised, Stop
+from autograder.boundary.host import Host
 from autograder.boundary.randomness import seed_globally
 from autograder.boundary.transcript import Flaw, Observation, Transcript
 from autograder.values.comparison import VALUES_DIFFER
 
 DOES_NOT_HOLD = "This doesn't hold."
+
+
+def host_locally(
+    module: Any, talk: Conversation, describe: Callable[[BaseException], Raised] = Raised.of
+) -> Host:
+    """Put a module on the other side of a conversation, in this process."""
+    host = Host(module, talk.interface.libraries, describe)
+    talk.send, host.send = host.serve, talk.serve
+    talk.on_close(host.forget)
+    return host
 
 
 def play(body: Callable[..., Any], arguments: dict[str, Any], talk: Conversation) -> Transcript:

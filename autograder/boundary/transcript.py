@@ -91,7 +91,7 @@ class Observation:
 
 
 def snapshot(value: Any, *, keeps_own: bool = True) -> Any:
-    """A value as it is now. Handles in it, and unless `keeps_own` all objects, become mere names."""
+    """A value as it is now. Its handles, and unless `keeps_own` all objects, become mere names."""
 
     def name(thing: Any) -> Any:
         if not is_opaque(thing):

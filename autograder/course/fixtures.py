@@ -13,9 +13,7 @@ from hypothesis import settings
 from autograder.boundary.checks import body_of, names_in
 from autograder.boundary.conversation import Conversation
 from autograder.boundary.errors import Unsendable
-from autograder.boundary.host import Host
-from autograder.boundary.peer import connect
-from autograder.boundary.play import play
+from autograder.boundary.play import host_locally, play
 from autograder.course.assignment import Assignment, Check
 from autograder.course.interface import interface_of
 from autograder.course.reader import read_assignment
@@ -73,8 +71,7 @@ def across_the_boundary(body: Any, assignment: Assignment, check: Check) -> Any:
     def run(student: None, **arguments: Any) -> None:
         __tracebackhide__ = True
         talk = Conversation(interface, check.exercise, None, names_in(body))
-        connect(talk, host := Host(module, interface.libraries))
-        talk.on_close(host.forget)
+        host_locally(module, talk)
         arguments |= {"solution": module} if "solution" in arguments else {}
         try:
             error = play(body, arguments, talk).error

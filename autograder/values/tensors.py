@@ -25,10 +25,10 @@ def _join(parts: list[Any]) -> Any:
     tensor = torch.from_numpy(entries).to(_DTYPES[dtype])
     tensor = torch.nn.Parameter(tensor, False) if is_parameter else tensor
     tensor.requires_grad_(requires_grad)
-    if not callable(gradient):
-        tensor.grad = gradient if type(gradient) is torch.Tensor else None
+    if gradient is None or type(gradient) is torch.Tensor:
+        tensor.grad = gradient
         return tensor
-    tensor.register_hook(gradient)
+    tensor.register_hook(lambda upstream: gradient(upstream))
     with torch.enable_grad():
         return tensor.clone()
 
