@@ -13,6 +13,7 @@ from autograder.audit.findings import Audit, Finding
 from autograder.audit.mutants import Mutant
 from autograder.audit.trials import Kind
 from autograder.course.assignment import Assignment
+from autograder.course.outline import EVERY_CHANGE
 
 MOST_SHOWN = 5
 """Of an exercise's surviving mutants. One good check tends to catch most of them."""
@@ -22,7 +23,7 @@ _CLAIMS: dict[Kind, str] = {
     "alternative": "Alternatives earn full marks under {seeds}",
     "junk": "The stub and junk earn nothing",
     "mistake": "Mistakes lose marks, in their own exercise only",
-    "mutant": "Mutants, each one slip from the solution, lose marks",
+    "mutant": "Mutants lose marks",
 }
 _DIFF_STYLES = {"-": "red", "+": "green"}
 _WEAK_CHECKS = """\
@@ -70,6 +71,10 @@ def _weaknesses(assignment: Assignment, findings: list[Finding], in_full: bool) 
         survivors += mutants
     yield Text()
     yield _line(_WEAK_CHECKS, 2)
+    if any(assignment.exercise(mutant.exercise).task.many_answers for mutant in survivors):
+        yield _line(
+            f'If all code that reaches a target is right, use change = "{EVERY_CHANGE}".', 2
+        )
     if len(survivors) > MOST_SHOWN and not in_full:
         yield _line("`--all` shows every mutant, and how to excuse one that is right.", 2)
     elif survivors:

@@ -1,4 +1,4 @@
-"""docs/authors.md keeps in step with its example and with assignment.toml."""
+"""docs/authors.md keeps in step with its examples and with assignment.toml."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ GUIDE = (ROOT / "docs" / "authors.md").read_text(encoding="utf-8")
 
 
 def test_every_snippet_is_the_examples_own():
-    files = (ROOT / "examples" / "reference" / "kmeans").glob("*.*")
+    files = [*ROOT.glob("examples/reference/*/*.*")]
     example = "".join(path.read_text(encoding="utf-8") for path in files if path.is_file())
     snippets = re.findall(r"```(?:python|toml|markdown)\n(.*?)```", GUIDE, re.DOTALL)
     assert snippets

@@ -24,9 +24,16 @@ def clouds(draw):
 
 
 @check("assign", weight=3)
-@given(data=clusterings())
+@given(data=clouds())
 def test_nearest_centre(student, solution, data):
-    """Every point gets its nearest centre, and the first of them on a tie."""
+    """Every point gets its nearest centre."""
+    assert_close(student.assign(*data), solution.assign(*data))
+
+
+@check("assign", weight=2)
+@given(data=clusterings())
+def test_ties(student, solution, data):
+    """On a tie, a point gets the first of its nearest centres."""
     assert_close(student.assign(*data), solution.assign(*data))
 
 
