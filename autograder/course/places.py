@@ -4,13 +4,15 @@ import ast
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from copy import deepcopy
-from types import ModuleType
+from functools import WRAPPER_ASSIGNMENTS, update_wrapper
+from types import FunctionType, ModuleType
 from typing import Any
 
 from autograder.course.definitions import Definition, first_line, section_of, statements_of
 from autograder.course.workspace import Workspace
 
 _PAUSE = "__place__"
+_DEFAULTS = ("__defaults__", "__kwdefaults__")
 
 
 def places_in(source: str, exercises: Collection[str]) -> dict[str, int]:
@@ -49,8 +51,13 @@ def run_to_places(
 
 
 def with_values(module: ModuleType, values: Mapping[str, Any]) -> ModuleType:
+    """A copy of a module, whose functions read the copy's names."""
     other = ModuleType(module.__name__)
-    vars(other).update(vars(module), **values)
+    for name, value in {**vars(module), **values}.items():
+        if isinstance(value, FunctionType) and value.__globals__ is vars(module):
+            twin = FunctionType(value.__code__, vars(other), closure=value.__closure__)
+            value = update_wrapper(twin, value, (*WRAPPER_ASSIGNMENTS, *_DEFAULTS))
+        vars(other)[name] = value
     return other
 
 

@@ -97,6 +97,11 @@ def test_a_variable_has_the_value_that_it_had_at_its_place(written):
     assert (assignment.solution.rows, assignment.solution.least) == ([2, 1], 1)
 
 
+def test_a_function_reads_the_names_of_its_place(written):
+    source = "k = 1\n# %% f\ndef f(a=2, *, b=3): return k + a + b\n# %%\nk = 10\ndef f(): ..."
+    assert read_assignment(written(source, "f")).exercise("f").solution.f() == 6
+
+
 def test_a_solution_has_the_modules_that_it_imports(written):
     files = {"part.py": "def f(): return _g()\ndef _g(): ...", "strategies.py": "N = 1"}
     assignment = read_assignment(written("from part import f, _g", "f", files=files))
