@@ -19,7 +19,7 @@ def excuses(assignment: Assignment, outcomes: list[Outcome]) -> tuple[set[Trial]
     survivors = {
         key: outcome.trial
         for key, outcome in mutants.items()
-        if not (outcome.problem or any(each.is_caught for each in outcome.showings))
+        if outcome.showings and not outcome.showings[0].is_caught
     }
     excused = {t for t in survivors.values() if t.mutant and _keeps_values(assignment, t.mutant)}
     toml, stale = TomlFile(assignment.folder / OUTLINE_FILE, assignment.files[OUTLINE_FILE]), []

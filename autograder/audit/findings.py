@@ -81,7 +81,8 @@ def _judge(outcome: Outcome) -> Iterator[Finding]:
             message = f"{trial.name} {earns} in `{each.exercise}`."
             yield Finding(message, f"It passes {', '.join(each.passed)}.", trial, each.exercise)
     else:
-        if not any(each.is_caught for each in showings if each.exercise == trial.exercise):
+        counted = (each for each in showings if trial.mutant or each.exercise == trial.exercise)
+        if not any(each.is_caught for each in counted):
             message = f"{trial.name} earns full marks in `{trial.exercise}`."
             yield Finding(message, "", trial, trial.exercise)
         if trial.kind == "mistake":

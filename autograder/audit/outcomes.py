@@ -62,13 +62,26 @@ def _run(
 
 def _outcome(examiner: Examiner, trial: Trial, seed: int) -> Outcome:
     files = {file: text.encode() for file, text in trial.modules.items()}
-    only = [trial.exercise] if trial.exercise and trial.kind != "mistake" else []
+    showings = []
     try:
         work = read_work(files, examiner.assignment.name, examiner.assignment.names)
         with examiner.holding(work.program):
-            evaluations = FollowThrough(examiner, work).run(only)
-            return Outcome(trial, seed, tuple(showing_of(*each, trial) for each in evaluations))
+            for exercise, evaluation in FollowThrough(examiner, work).run(_tried(examiner, trial)):
+                showings.append(showing_of(exercise, evaluation, trial))
+                if trial.mutant and showings[-1].is_caught:
+                    break
     except Unreadable as problem:
         return Outcome(trial, seed, (), str(problem))
     except CheckFault as fault:
         return Outcome(trial, seed, (), f"A check broke: {fault}")
+    return Outcome(trial, seed, tuple(showings))
+
+
+def _tried(examiner: Examiner, trial: Trial) -> list[str]:
+    """A mutant's cache may be of any design, and then only the checks that pass it on can tell."""
+    if trial.kind == "mistake" or not trial.exercise:
+        return examiner.assignment.names
+    if not trial.mutant:
+        return [trial.exercise]
+    users = (each for each in examiner.rehearsals.values() if trial.exercise in each.exercises)
+    return [trial.exercise, *(each.check.exercise for each in users)]

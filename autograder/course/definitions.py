@@ -3,6 +3,7 @@
 import ast
 import symtable
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -10,10 +11,16 @@ Kind = Literal["function", "class", "method", "variable"]
 Definition = ast.FunctionDef | ast.ClassDef
 
 
+@lru_cache(16)
+def tree_of(source: str) -> ast.Module:
+    """It is shared, so never change it."""
+    return ast.parse(source)
+
+
 def statements_of(source: str, name: str) -> list[ast.stmt]:
     """A definition, a section, or all from the first statement that sets a variable to the last."""
     owner, _, own = name.rpartition(".")
-    body = ast.parse(source).body
+    body = tree_of(source).body
     if section := section_of(source, name):
         body = [node for node in body if node.lineno in section]
     if owner:

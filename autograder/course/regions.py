@@ -5,7 +5,7 @@ import re
 from itertools import groupby
 from pathlib import Path
 
-from autograder.course.definitions import first_line
+from autograder.course.definitions import first_line, tree_of
 from autograder.errors import Refusal
 
 _MARKER = re.compile(r"\s*#+\s*(BEGIN|END) +(SOLUTION|GIVEN)\b", re.IGNORECASE)
@@ -16,7 +16,7 @@ class Regions:
 
     def __init__(self, path: Path, source: str) -> None:
         self.path, self.source = path, source
-        self.lines, self.tree = source.split("\n"), ast.parse(source)
+        self.lines, self.tree = source.split("\n"), tree_of(source)
         self.solution, self.given, self._markers = set[int](), set[int](), set[int]()
         opened: dict[str, int] = {}
         for number, line in enumerate(self.lines, 1):

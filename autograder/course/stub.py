@@ -65,7 +65,7 @@ def _may_be_given(node: ast.stmt, module: Regions) -> bool:
 
 def _pieces(module: Regions, tasks: list[Task]) -> dict[ast.stmt, Piece]:
     """Of the exercises, and of what the author gives."""
-    pieces = {}
+    pieces: dict[ast.stmt, Piece] = {}
     sections = {task: section_of(module.source, task.name) for task in tasks}
     unplaced = [(task, name) for task in tasks for name in task.sets or [task.name]]
     for node in module.tree.body:
@@ -155,10 +155,10 @@ def _stub(
 ) -> Stub:
     own: list[Piece] = []
     body = module.tree.body[ast.get_docstring(module.tree) is not None :]
-    for above, node in zip([None, *body], body, strict=False):
+    for above, node in zip([*body[:1], *body], body, strict=False):
         if piece := pieces.get(node):
             text = "\n".join([*module.given_comments(node), piece.text])
-            follows_given = above in pieces and above.end_lineno in module.given
+            follows_given = above in pieces and above.lineno in module.given
             if own and (follows_given or piece.exercises) and piece.exercises == own[-1].exercises:
                 own[-1] = replace(piece, text=f"{own[-1].text}\n{text}")
             else:
