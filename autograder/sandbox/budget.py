@@ -9,8 +9,12 @@ class Budget:
     """Counts the time of every child that is watched with it, and the grader's own."""
 
     def __init__(self, longest_time_limit: float = 0.0) -> None:
-        self.seconds = max(limits.SUBMISSION_SECONDS, 2 * longest_time_limit)
+        self._longest_time_limit = longest_time_limit
         self.renew()
+
+    @property
+    def seconds(self) -> float:
+        return max(limits.SUBMISSION_SECONDS, 2 * self._longest_time_limit)
 
     def renew(self) -> None:
         """Start on another submission."""

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from autograder.boundary.randomness import seed_globally
 from autograder.sandbox import limits
 from autograder.sandbox.libraries import Libraries, import_libraries
 from autograder.sandbox.threads import run_in_turn
@@ -81,8 +82,5 @@ def _replace_entropy() -> None:
 
 
 def seed_generators(seed: int) -> None:
-    _entropy.seed(seed)
-    random.seed()
-    np.random.seed(seed)
-    if torch := sys.modules.get("torch"):
-        torch.default_generator.manual_seed(seed)
+    _entropy.seed(seed + 2**32)  # apart from the global generators
+    seed_globally(seed)

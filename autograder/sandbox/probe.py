@@ -6,12 +6,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from importlib.util import find_spec
 
+from autograder.boundary.errors import Raised
 from autograder.errors import Refusal
 from autograder.sandbox.program import Module, Program, Statement
 from autograder.sandbox.samples import SAMPLES
 from autograder.sandbox.sandbox import Sandbox
 from autograder.sandbox.watch import Halt
 
+_SECONDS = 20
 _IMPORT_PART = """
 try:
     import {}
@@ -24,21 +26,27 @@ except BaseException as error:  # a part for another system, say, fails outside 
 def library_problems(libraries: Sequence[str], *, isolated: bool) -> list[str]:
     """A sentence for each library that doesn't work. Known ones are used; others are imported."""
     trials = [(name, source) for name in libraries for source in _trials_of(name)]
-    statements = tuple(
-        Statement(line, line, marshal.dumps(compile(source, "probe.py", "exec")), ())
-        for line, (_, source) in enumerate(trials, 1)
-    )
     with closing(Sandbox(libraries, isolated=isolated)) as sandbox:
-        sandbox.hold(Program((Module("probe", "probe.py", statements),)))
         try:
-            sandbox.process()
+            errors = errors_of([source for _, source in trials], sandbox)
         except (Refusal, Halt) as problem:
             return [str(problem)]
-        failures = {trials[error.line - 1][0]: error for error in sandbox.loading_errors}
+    failures = {name: errors[source] for name, source in trials if source in errors}
     return [
         f"The library `{name}` doesn't work in the sandbox: {error.message}"
         for name, error in failures.items()
     ]
+
+
+def errors_of(sources: Sequence[str], sandbox: Sandbox) -> dict[str, Raised]:
+    """Run pieces of code, in order and in one new process. Returns the errors, by piece."""
+    statements = tuple(
+        Statement(line, line, marshal.dumps(compile(source, "probe.py", "exec")))
+        for line, source in enumerate(sources, 1)
+    )
+    sandbox.hold(Program((Module("probe", "probe.py", statements),), seconds=_SECONDS))
+    sandbox.process()
+    return {sources[error.line - 1]: error for error in sandbox.loading_errors}
 
 
 def _trials_of(name: str) -> Iterator[str]:
