@@ -16,7 +16,7 @@ import numpy as np
 from autograder.boundary.randomness import seed_globally
 from autograder.sandbox import limits
 from autograder.sandbox.libraries import Libraries, import_libraries
-from autograder.sandbox.threads import run_in_turn
+from autograder.sandbox.threads import ONE_WORKER, run_in_turn
 
 listed: list[str] = []
 """The libraries that the assignment lists."""
@@ -42,6 +42,7 @@ def prepare_interpreter(names: Sequence[str]) -> Libraries:
     _replace_entropy()
     run_in_turn(libraries.names)
     os.environ.clear()
+    os.environ.update(ONE_WORKER)
     return libraries
 
 

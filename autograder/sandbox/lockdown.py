@@ -31,7 +31,8 @@ _SYSTEM_CALLS = """
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
     getcwd chdir fchdir unlink unlinkat rename renameat renameat2
     mmap munmap mremap mprotect brk futex recvfrom sendto poll ppoll select pselect6
-    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall alarm setitimer pause
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause
+    alarm setitimer getitimer
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
     getpid gettid getuid geteuid getgid getegid getrandom uname sysinfo
     sched_yield sched_getaffinity exit exit_group

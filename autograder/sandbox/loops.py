@@ -16,7 +16,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from autograder.sandbox import limits
-from autograder.sandbox.snapshots import Snapshot, Unknowable
+from autograder.sandbox.snapshots import Snapshot
 
 _TICK = 0.01
 _LONGEST_LOOK = 0.002
@@ -78,9 +78,9 @@ class _Lookout:
     def tick(self, number: int, frame: FrameType | None) -> None:
         """Now and then, follow the running loops for a moment."""
         self._ticks_to_wait -= 1
-        if self._ticks_to_wait > 0 or sys.gettrace() or signal.getitimer(signal.ITIMER_REAL)[0]:
-            return  # the last, since an alarm could end any loop
-        with suppress(RecursionError, MemoryError):
+        with suppress(Exception):  # it would surface in the student's code
+            if self._ticks_to_wait > 0 or sys.gettrace() or signal.getitimer(signal.ITIMER_REAL)[0]:
+                return  # the last, since an alarm could end any loop
             followed = False
             while frame:
                 loops = [each for each in self._loops_in(frame) if frame.f_lineno in each.lines]
@@ -114,7 +114,7 @@ class _Lookout:
                 elif frame.f_lineno in loop.head and has_turned:
                     try:
                         state = _state_of(loop, frame)
-                    except (Unknowable, RecursionError, MemoryError):
+                    except Exception:  # `Unknowable`, and never one for the student to meet
                         del seen[loop]
                         continue
                     if state in seen[loop]:

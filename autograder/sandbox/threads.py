@@ -12,7 +12,7 @@ ONE_WORKER = {
     "VECLIB_MAXIMUM_THREADS": "1",
     "JOBLIB_MULTIPROCESSING": "0",
 }
-"""The environment that libraries must meet as they are imported."""
+"""Libraries read this environment as they are imported, or at their first use."""
 
 
 def run_in_turn(libraries: Collection[str]) -> None:
