@@ -4,11 +4,15 @@ import inspect
 import io
 import re
 import sys
+from collections.abc import Callable
+from contextlib import nullcontext
 from importlib import import_module
 from importlib.metadata import version
+from keyword import iskeyword
 
 from cyclopts import App, CycloptsError
 
+from autograder.cli.progress import heartbeat
 from autograder.errors import Refusal
 
 app = App(
@@ -20,21 +24,26 @@ app = App(
     suppress_keyboard_interrupt=False,
 )
 
-COMMANDS = {
-    name: getattr(import_module(f"autograder.cli.{name}"), name)
-    for name in "demo init new audit build grade review report export appeal".split()  # noqa: SIM905
-}
-"""In the order of a course's week."""
 
-for _place, _command in enumerate(COMMANDS.values()):
-    app.command(_command, sort_key=_place)
+def _command(name: str) -> Callable[..., None]:
+    name += "_" * iskeyword(name)
+    return getattr(import_module(f"autograder.cli.{name}"), name)  # type: ignore[no-any-return]
+
+
+_IN_ORDER_OF_USE = """
+    demo init new audit build grade runs attempts extend review report export term appeal"""
+COMMANDS = {name: _command(name) for name in _IN_ORDER_OF_USE.split()}
+
+for _place, _name in enumerate(COMMANDS):
+    app.command(COMMANDS[_name], name=_name, sort_key=_place)
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Windows' pipes lack most characters
     try:
-        app(sys.argv[1:])
+        with nullcontext() if sys.argv[1:2] == ["review"] else heartbeat():
+            app(sys.argv[1:])
     except CycloptsError:  # which has been printed
         print(_usage(sys.argv[1]), file=sys.stderr)
         sys.exit(2)

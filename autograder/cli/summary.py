@@ -2,22 +2,23 @@
 
 import re
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 from rich.table import Table
 
+from autograder.cli.progress import track as track
 from autograder.course.assignment import Assignment
-from autograder.grading.result import Result
+from autograder.gradebook.mixups import is_bundled
 from autograder.intake.names import printable
 from autograder.reports.blocks import counted
 from autograder.runs.pipeline import Run
 
 MOST_LISTED = 20
 _BAR = 20
-_ABOUT_TIMES = {"moodle": "The grading worksheet has them. Give it, in English, as --roster."}
+_ABOUT_TIMES = {"moodle": "The grading worksheet has them. Give it as --roster."}
+_TIMES_COLUMN = "A --roster may give them, in a column `submitted at`."
 
 # Names and messages are students' text, so nothing in them may be read as markup.
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -26,27 +27,6 @@ console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 def typed(path: Path) -> str:
     """A path as it is typed in a command. Double quotes work in every system's shell."""
     return str(path) if re.fullmatch(r"[\w./\\:-]+", str(path)) else f'"{path}"'
-
-
-def track(results: Iterator[Result], count: int) -> Iterator[Result]:
-    """Progress: a bar in a terminal, and a line now and then in a log."""
-    errors = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    # No refreshing thread, since the workers are forked meanwhile.
-    with Progress(
-        *columns,
-        console=errors,
-        transient=True,
-        auto_refresh=False,
-        redirect_stdout=False,
-        disable=not errors.is_terminal,
-    ) as progress:
-        task = progress.add_task("Grading", total=count)
-        for done, result in enumerate(results, 1):
-            yield result
-            progress.update(task, completed=done, refresh=done % (count // 100 + 1) == 0)
-            if not errors.is_terminal and (done % max(count // 10, 50) == 0 or done == count):
-                errors.print(f"Graded {done} of {count}", highlight=False)
 
 
 def print_summary(run: Run, assignment: Assignment, out: Path) -> None:
@@ -58,28 +38,38 @@ def print_summary(run: Run, assignment: Assignment, out: Path) -> None:
         f"{assignment.outline.title}: {counted(total, 'student')}{source} ({statuses})",
         style="bold",
     )
+    due = assignment.outline.deadline
+    bundled = "the bundled assignment in " * is_bundled(assignment.folder)
+    dated = f"due {due:%Y-%m-%d %H:%M %Z}" if due else "with no due date"
+    console.print(f"Run {run.number} used {bundled}{assignment.folder}, {dated}.")
+    if run.former_folder:
+        console.print(f"The run before used {run.former_folder}.")
     if run.graded < total:
         console.print(f"{run.graded} graded now, {total - run.graded} unchanged.")
-    if scores:
+    if scores and assignment.names:
         mean, median = statistics.mean(scores), statistics.median(scores)
         console.print(f"Mean {mean:.1f} and median {median:g}, out of {assignment.points:g}.\n")
         console.print(_full_marks(run, assignment), soft_wrap=False)
-    moves = [f"{m.student}: {_mark(m.before)} → {_mark(m.after)}" for m in summary.moves]
-    _list("Marks that moved", moves, most=len(moves))
-    _list("Needs a person", [f"{student}: {why}" for student, why in summary.troubles.items()])
-    _list("Handed in nothing", summary.missing, most=len(summary.missing))
-    _list("Matches nobody on the roster", run.strangers, most=len(run.strangers))
-    _list("Kept from earlier downloads", run.kept)
-    _list("Files that belong to nobody", run.ignored)
+    print_moves(run.moves)
+    print_list("Needs a person", [f"{student}: {why}" for student, why in summary.troubles.items()])
+    print_list("Handed in nothing", summary.missing, most=len(summary.missing))
+    print_list("Matches nobody on the roster", run.strangers, most=len(run.strangers))
+    print_list("Kept from earlier downloads", run.kept)
+    print_list("Files that belong to nobody", run.ignored)
     console.print()
     if summary.late:
         console.print(f"Handed in late: {summary.late}.")
     if summary.untimed:
         console.print(f"Counted as on time, since the download gives no time: {summary.untimed}.")
-        console.print(f"  {_ABOUT_TIMES.get(run.system, 'Set days late in `autograder review`.')}")
+        console.print(f"  {_ABOUT_TIMES.get(run.system, _TIMES_COLUMN)}")
     if summary.unmarked_answers:
         console.print(f"Written answers to mark: {summary.unmarked_answers}.")
     console.print(f"Wrote {out / 'grades.csv'} and {out / 'results'}.")
+
+
+def print_moves(moves: Iterable[object]) -> None:
+    lines = [*map(str, moves)]
+    print_list("Marks that moved", lines, most=len(lines))
 
 
 def _full_marks(run: Run, assignment: Assignment) -> Table:
@@ -91,11 +81,7 @@ def _full_marks(run: Run, assignment: Assignment) -> Table:
     return table
 
 
-def _mark(score: float | None) -> str:
-    return "no mark" if score is None else f"{score:g}"
-
-
-def _list(title: str, lines: Sequence[str], most: int = MOST_LISTED) -> None:
+def print_list(title: str, lines: Sequence[str], most: int = MOST_LISTED) -> None:
     if lines:
         console.print(f"\n{title} ({len(lines)})", style="bold")
         for line in lines[:most]:

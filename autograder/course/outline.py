@@ -183,8 +183,6 @@ def _contradictions(outline: Outline) -> Iterator[Slip]:
         if entry.exercise not in (task.name for task in outline.tasks):
             yield ["equivalent", str(index), "exercise"], f"`{entry.exercise}` is no exercise."
     yield from unknown_zone(outline.timezone)
-    if outline.deadline and not outline.deadline.tzinfo:
-        yield ["due"], '`due` needs a time zone. Add timezone = "Europe/Brussels".'
 
 
 def unknown_zone(timezone: str | None) -> Iterator[Slip]:

@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -26,6 +27,7 @@ from autograder.course.mistakes import read_mistakes
 from autograder.course.outline import Outline, Task, outline_from
 from autograder.course.places import run_to_places, with_values
 from autograder.course.regions import Regions
+from autograder.course.settings import scheduled
 from autograder.course.slips import (
     known_exercise,
     refuse_clashes,
@@ -47,7 +49,9 @@ def read_assignment(folder: Path) -> Assignment:
     folder = folder.absolute()
     paths = sorted(folder.glob("alternatives/[!.]*.py"))
     alternatives = {path.stem: decode(path.read_bytes()) for path in paths}
-    return assignment_from(folder, read_files(folder), alternatives)
+    assignment = assignment_from(folder, read_files(folder), alternatives)
+    toml = TomlFile(folder / OUTLINE_FILE, assignment.files[OUTLINE_FILE])
+    return replace(assignment, outline=scheduled(assignment.outline, toml))
 
 
 def assignment_from(

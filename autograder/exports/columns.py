@@ -21,6 +21,10 @@ _BLACKBOARD = re.compile(
 _NUMBERING = re.compile(r"(assignment|homework|hw|lab|project|week|exercises?|ps|a|\d)*+")
 
 
+class NoColumn(Refusal):
+    """No column fits, or several do."""
+
+
 @dataclass(frozen=True)
 class Column:
     index: int
@@ -31,7 +35,7 @@ class Column:
 
 
 def choose_column(
-    table: Table, system: str, titles: Sequence[str], wanted: str | None
+    table: Table, system: str, titles: Sequence[str], wanted: str | None, *, only_by_name: bool
 ) -> Column | None:
     """None if a list of the staff's own needs a new column."""
     columns = list(_grade_columns(table, system))
@@ -46,7 +50,7 @@ def choose_column(
     ]
     # A sheet's only column is ours, unless its grades suggest another assignment.
     is_lone = len(columns) == 1 and (system == "moodle" or _is_ungraded(table, columns[0]))
-    fitting = exact or near or (columns if is_lone and not wanted else [])
+    fitting = exact or near or (columns if is_lone and not (wanted or only_by_name) else [])
     if not columns:
         raise Refusal(
             f"The sheet has no column that takes points. Add the assignment in {system.title()}, "
@@ -54,7 +58,7 @@ def choose_column(
         )
     if len(fitting) != 1:
         listed = "".join(f"\n  {table.header[column.index]}" for column in fitting or columns)
-        raise Refusal(f"Say which column to fill in, with --column and one of these:{listed}")
+        raise NoColumn(f"Say which column to fill in, with --column and one of these:{listed}")
     if not fitting[0].takes_points:
         raise Refusal(
             f'"{table.header[fitting[0].index]}" isn\'t shown as points. '

@@ -1,6 +1,7 @@
 """One run of `export`."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,27 +9,37 @@ from autograder.errors import Refusal
 from autograder.exports import sheets
 from autograder.exports.columns import Column, choose_column, maximum_of
 from autograder.exports.feedback import name_in_zip, pack_feedback
-from autograder.exports.marks import Mark
 from autograder.exports.sheet_marks import Account, fill
 from autograder.files import write_whole
-from autograder.gradebook import Gradebook
-from autograder.gradebook.book import About
-from autograder.intake.roster import Person
+from autograder.gradebook import Gradebook, moves, slip_days, updates
+from autograder.gradebook.final_marks import FinalMark, points_of
+from autograder.gradebook.records import About, Delivery
+from autograder.intake.roster import Person, roster_in
 from autograder.intake.table import Table, read_table
 
-_PLAIN = ("folder", "gradescope")
+_SYSTEMS = ("canvas", "moodle", "brightspace", "blackboard")
+_PLAIN_NAME = "final-grades.csv"
 
 
 @dataclass(frozen=True)
 class Grades:
     system: str
     """The one that the sheet is for, which needn't be the one that the download came from."""
-    data: bytes
+    table: Table
     column: str
     ours: float
     theirs: float
     """The column's maximum, to which the marks are scaled."""
     account: Account
+
+    def write(self, folder: Path) -> Path:
+        """An earlier sheet for another system goes, since its marks would be out of date."""
+        names = {system: f"{system}-grades.csv" for system in _SYSTEMS}
+        path = folder / names.pop(self.system, _PLAIN_NAME)
+        write_whole(path, sheets.sheet_bytes(self.table, self.system))
+        for name in {*names.values(), _PLAIN_NAME} - {path.name}:
+            (folder / name).unlink(missing_ok=True)
+        return path
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,8 @@ class Export:
     """The system that the download came from, and so the feedback goes to."""
     waiting: list[str]
     send_by_hand: list[str]
+    moves: list[moves.Move]
+    """Because of the times in the sheet."""
 
 
 def export_grades(
@@ -49,13 +62,23 @@ def export_grades(
     *,
     overwrite: bool = False,
 ) -> Export:
-    about, outline = book.about, book.outline
-    marks = [Mark.of(standing) for standing in book.standings()]
-    ours = round(sum(t.points for t in outline.tasks) + sum(q.points for q in outline.questions), 2)
-    if sheet:
-        grades = _filled_sheet(read_table(sheet), about, marks, ours, column, overwrite)
-    else:
-        grades = _new_sheet(about.system, marks, ours, column or outline.title)
+    about, table = book.about, read_table(sheet) if sheet else None
+    slip_days.refresh(book)
+    is_timed = bool(table and "moodle" in table.roles)
+    # A worksheet's times are kept, so that reports agree, but only if it is this assignment's.
+    with book.log.together() if is_timed else nullcontext():
+        moved = (
+            _take_times(book, roster_in(table, sheet), sheet)
+            if table and sheet and is_timed
+            else []
+        )
+        marks = [FinalMark.of(standing) for standing in book.standings()]
+        if table:
+            grades = fill_column(table, about, marks, column, overwrite)
+        else:
+            grades = _new_sheet(
+                about.system, marks, points_of(about.outline), column or about.outline.title
+            )
 
     # The feedback of a Moodle group that has no row would go to the student with its number.
     unsafe = grades.account.unplaced if grades.system == about.system == "moodle" else set()
@@ -66,16 +89,13 @@ def export_grades(
         if mark.student not in unsafe and (name := name_in_zip(mark, about.system))
     }
     folder = book.folder / "export"
-    written = folder / (
-        "final-grades.csv" if grades.system in _PLAIN else f"{grades.system}-grades.csv"
-    )
     feedback = folder / "feedback.zip"
     try:
         if names:
             write_whole(feedback, pack_feedback(book, names))
         else:
             feedback.unlink(missing_ok=True)  # an earlier one would be out of date
-        write_whole(written, grades.data)
+        written = grades.write(folder)
     except OSError as error:
         raise Refusal(
             f"{folder} can't be written: {error.strerror}. If a file in it is open, close it."
@@ -87,45 +107,56 @@ def export_grades(
         about.system,
         waiting=[f"{_who(mark)}: {mark.waiting}" for mark in marks if mark.waiting],
         send_by_hand=[_who(mark) for mark in ready if mark.student not in names],
+        moves=moved,
     )
 
 
-def _filled_sheet(
+def _take_times(book: Gradebook, rows: list[Person], sheet: Path) -> list[moves.Move]:
+    before = moves.marks_of(book)
+    updates.store_run(book, Delivery(sheet.name, roster=tuple(rows)))
+    slip_days.refresh(book)
+    return moves.moves_since(before, book)
+
+
+def fill_column(
     table: Table,
     about: About,
-    marks: Sequence[Mark],
-    ours: float,
+    marks: Sequence[FinalMark],
     wanted: str | None,
     overwrite: bool,
+    *,
+    only_by_name: bool = False,
 ) -> Grades:
-    system, title = sheets.system_of(table), about.outline.title
-    if not (column := choose_column(table, system, (title, about.name), wanted)):
+    system, title, ours = sheets.system_of(table), about.outline.title, points_of(about.outline)
+    column = choose_column(table, system, (title, about.name), wanted, only_by_name=only_by_name)
+    if not column:
         column = Column(len(table.header), sheets.as_text(wanted or title))
         rows = [[*row, ""] for row in table.rows]
         table = replace(table, header=[*table.header, column.title], rows=rows)
     theirs = maximum_of(column) or ours
-    table, account = fill(table, system, column.index, marks, theirs / ours, overwrite=overwrite)
+    scale = theirs / ours if ours else 0
+    table, account = fill(table, system, column.index, marks, scale, overwrite=overwrite)
     if account.without_row and len(account.without_row) == sum(mark.handed_in for mark in marks):
         raise Refusal(
             f"No row of the sheet matches a submission, such as {account.without_row[0]}. "
             "Export this assignment's own sheet, with the students' names and ids."
         )
-    data = sheets.sheet_bytes(table, system)
-    return Grades(system, data, table.header[column.index], ours, theirs, account)
+    return Grades(system, table, table.header[column.index], ours, theirs, account)
 
 
-def _new_sheet(system: str, marks: Sequence[Mark], ours: float, title: str) -> Grades:
-    if system in _PLAIN:
+def _new_sheet(system: str, marks: Sequence[FinalMark], ours: float, title: str) -> Grades:
+    if system not in _SYSTEMS:
         account = Account(filled=sum(mark.final is not None for mark in marks))
-        data = sheets.plain_sheet(marks, sheets.spelled(ours))
-        return Grades(system, data, "final", ours, ours, account)
+        return Grades(
+            system, sheets.plain_sheet(marks, sheets.spelled(ours)), "final", ours, ours, account
+        )
     settled = [mark for mark in marks if mark.final is not None or mark.excused]
     table = sheets.import_format(system, settled, title, sheets.spelled(ours))
     table, account = fill(table, system, len(table.header) - 1, settled, 1, overwrite=False)
     # An empty cell would erase the grade that the system holds.
     table = replace(table, rows=[row for row in table.rows if row[-1]])
-    return Grades(system, sheets.sheet_bytes(table, system), title, ours, ours, account)
+    return Grades(system, table, title, ours, ours, account)
 
 
-def _who(mark: Mark) -> str:
+def _who(mark: FinalMark) -> str:
     return str(Person(mark.student, mark.name, mark.ids))

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from autograder.exports.marks import Mark
 from autograder.gradebook import Gradebook
+from autograder.gradebook.final_marks import FinalMark
 from autograder.reports import student_page
 
 TAKES_FEEDBACK = ("canvas", "moodle", "brightspace")
@@ -14,7 +14,7 @@ TAKES_FEEDBACK = ("canvas", "moodle", "brightspace")
 _CANVAS_HINT = "<!-- This is your feedback. Rename it to feedback.html and open that. -->\n"
 
 
-def name_in_zip(mark: Mark, system: str) -> str | None:
+def name_in_zip(mark: FinalMark, system: str) -> str | None:
     """None if the system has no place for it: the work came by another way, or without a file."""
     if system not in TAKES_FEEDBACK:
         return f"{mark.student}.html"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from autograder.exports.marks import Mark
 from autograder.exports.sheets import spelled
+from autograder.gradebook.final_marks import FinalMark
 from autograder.intake.matches import match
 from autograder.intake.roster import people_in
 from autograder.intake.table import Table, parse_number
@@ -27,7 +27,13 @@ class Account:
 
 
 def fill(
-    table: Table, system: str, column: int, marks: Sequence[Mark], scale: float, *, overwrite: bool
+    table: Table,
+    system: str,
+    column: int,
+    marks: Sequence[FinalMark],
+    scale: float,
+    *,
+    overwrite: bool,
 ) -> tuple[Table, Account]:
     people = people_in(table)
     # Someone who is only known from a roster must not take the row of a real submission.

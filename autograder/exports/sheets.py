@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from io import StringIO
 
 from autograder.errors import Refusal
-from autograder.exports.marks import Mark
+from autograder.gradebook.final_marks import FinalMark
 from autograder.intake.headings import Row, squash
 from autograder.intake.table import Table
 
@@ -32,7 +32,7 @@ def system_of(table: Table) -> str:
     return "folder"
 
 
-def import_format(system: str, marks: Sequence[Mark], title: str, maximum: str) -> Table:
+def import_format(system: str, marks: Sequence[FinalMark], title: str, maximum: str) -> Table:
     """A sheet with empty cells for the grades, which are its last column."""
     if system in _NEEDED:
         raise Refusal(f"{_NEEDED[system]}, and run this command again with --sheet FILE.")
@@ -45,15 +45,14 @@ def import_format(system: str, marks: Sequence[Mark], title: str, maximum: str) 
     return Table(["Username", title], rows, {"username": 0}, has_bom=False)
 
 
-def plain_sheet(marks: Sequence[Mark], maximum: str) -> bytes:
+def plain_sheet(marks: Sequence[FinalMark], maximum: str) -> Table:
     """For Gradescope, which imports no grades, and for a plain folder."""
-    rows = [["student", "name", "sid", "email", "final", "max", "note"]]
+    rows = []
     for mark in marks:
         who = [mark.student, mark.name, mark.ids.get("sid", ""), mark.ids.get("email", "")]
-        final = "" if mark.final is None else spelled(mark.final)
         note = "excused" if mark.excused else mark.waiting
-        rows.append([*map(as_text, who), final, maximum, as_text(note)])
-    return _csv(rows, csv.QUOTE_MINIMAL).encode()
+        rows.append([*map(as_text, who), spelled(mark.final), maximum, as_text(note)])
+    return Table(["student", "name", "sid", "email", "final", "max", "note"], rows, {}, False)
 
 
 def sheet_bytes(table: Table, system: str) -> bytes:
@@ -64,14 +63,14 @@ def sheet_bytes(table: Table, system: str) -> bytes:
         [as_text(cell) if column in names else cell for column, cell in enumerate(row)]
         for row in table.rows
     ]
-    text = _csv(
+    text = csv_text(
         [table.header, *rows], csv.QUOTE_ALL if system == "blackboard" else csv.QUOTE_MINIMAL
     )
     return text.encode("utf-8-sig" if table.has_bom else "utf-8")
 
 
-def spelled(number: float) -> str:
-    return f"{number:.2f}".rstrip("0").rstrip(".")
+def spelled(number: float | None) -> str:
+    return "" if number is None else f"{number:.2f}".rstrip("0").rstrip(".")
 
 
 def as_text(cell: str) -> str:
@@ -79,7 +78,7 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if re.match(r"\s*[-=+@].", cell, re.DOTALL) else cell
 
 
-def _csv(rows: Sequence[Row], quoting: int) -> str:
+def csv_text(rows: Sequence[Row], quoting: int = csv.QUOTE_MINIMAL) -> str:
     text = StringIO()
     csv.writer(text, quoting=quoting).writerows(rows)  # type: ignore[arg-type]
     return text.getvalue()

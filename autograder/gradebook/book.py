@@ -1,45 +1,53 @@
-"""Read a gradebook. `updating` writes submissions and results to it, and `log` decisions."""
+"""Read a gradebook. `updates` writes runs and results to it, and `log` decisions."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self
+from typing import Self
 
-from msgspec import Struct, json, msgpack
+from msgspec import Struct
 from msgspec.structs import replace
 
 from autograder.course.outline import Outline, RubricItem
 from autograder.errors import Refusal
-from autograder.gradebook.database import FILE_NAME, connect
-from autograder.gradebook.decisions import Entry, GroupNote, RubricChange
+from autograder.gradebook.decisions import Change, GroupNote, RubricChange, TakeBack, in_force
+from autograder.gradebook.edits import GONE
 from autograder.gradebook.log import DecisionLog
+from autograder.gradebook.notes import Notes
+from autograder.gradebook.records import About, Allowance, Delivery, Enrolment, Grading, days_left
+from autograder.gradebook.roll import Roll
 from autograder.gradebook.standing import Standing
+from autograder.gradebook.storage import changes, database, files, results, runs
+from autograder.gradebook.storage.database import FILE_NAME, fact, transaction
 from autograder.grading.result import Result
+from autograder.intake.roster import Person
 from autograder.intake.submission import Submission
 
-_decode_result = json.Decoder(Result).decode
-_decode_details = json.Decoder(Submission).decode
+__all__ = ["About", "Gradebook", "RunRecord"]
+
+STUDENTS_AT_ONCE = 200
+"""Few enough to hold in memory, and to read without locking the TAs out."""
 
 
-class About(Struct, frozen=True):
-    """The assignment as it was at the last run."""
+class RunRecord(Struct, frozen=True):
+    id: int
+    made_at: datetime
+    delivery: Delivery
+    taken_back: Change | None
 
-    name: str
-    outline: Outline
-    edition: str
-    system: str
-    """Where the submissions were downloaded from."""
+    @property
+    def source(self) -> str:
+        return self.delivery.source
 
+    @property
+    def system(self) -> str:
+        return self.delivery.about.system if self.delivery.about else ""
 
-class Grading(Struct, frozen=True):
-    """One of the times that a student was graded."""
-
-    graded_at: str
-    status: str
-    score: float | None
-    work: str
-    edition: str
+    @property
+    def students(self) -> int:
+        return len({each.details.student for each in self.delivery.attempts})
 
 
 class Gradebook:
@@ -48,64 +56,95 @@ class Gradebook:
     def __init__(self, folder: Path, *, create: bool = False) -> None:
         self.folder = folder
         try:
-            self.database = connect(folder, create=create)
+            self.database = database.connect(folder, create=create)
         except sqlite3.Error as error:
             raise self._refusal(error) from None
-        self.log = DecisionLog(self.database)
+        try:
+            self._bring_up_to_date()
+        except BaseException as error:
+            self.__exit__(None, error, None)
+            raise
+        self.log = DecisionLog(self)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: object, trace: TracebackType | None) -> None:
-        self.database.close()
+        self.close()
         if isinstance(error, sqlite3.OperationalError) or type(error) is sqlite3.DatabaseError:
             raise self._refusal(error) from None
 
+    def close(self) -> None:
+        self.database.close()
+
+    @property
+    def is_empty(self) -> bool:
+        return not fact(self.database, "about", About)
+
     @property
     def about(self) -> About:
-        if not (stored := self.fact("about")):
+        if not (about := fact(self.database, "about", About)):
             raise Refusal(f"Nothing has been graded in {self.folder}. Run `autograder grade`.")
-        return json.decode(stored, type=About)
+        return about
 
     @property
     def outline(self) -> Outline:
-        """With the rubrics as the staff have changed them."""
-        outline = self.about.outline
+        """With the rubrics as the staff have changed them. Added items keep their first places."""
+        outline, history = self.about.outline, self.log.history("")
         rubrics = {q.name: {item.name: item for item in q.rubric} for q in outline.questions}
-        for change in (entry.decision for entry in self.log.in_force("")):
-            if isinstance(change, RubricChange) and change.question in rubrics:
-                item = RubricItem(change.item, change.text, change.points)
-                rubrics[change.question][change.item] = item
+        first = {change.decision.subject: change.id for change in reversed(history)}
+        for edit in sorted((c.decision for c in in_force(history)), key=lambda d: first[d.subject]):
+            if (
+                isinstance(edit, RubricChange)
+                and edit.question in rubrics
+                and GONE not in edit.item
+            ):
+                rubrics[edit.question][edit.item] = RubricItem(edit.item, edit.text, edit.points)
         questions = (replace(q, rubric=tuple(rubrics[q.name].values())) for q in outline.questions)
         return replace(outline, questions=tuple(questions))
 
-    def students(self) -> list[str]:
-        return [student for [student] in self.rows("SELECT student FROM students ORDER BY 1")]
+    @property
+    def allowance(self) -> Allowance | None:
+        return fact(self.database, "allowance", Allowance)
 
-    def standings(self, students: list[str] | None = None) -> Iterator[Standing]:
-        """One at a time, so that a class of any size fits in memory."""
-        about, outline, notes = self.about, self.outline, self.group_notes()
-        query = """
-            SELECT details, students.work, result, id, edition = ?1 FROM students
-            LEFT JOIN results USING (student, work) WHERE student = ?2
-            ORDER BY edition = ?1 DESC, id DESC LIMIT 1"""
+    @property
+    def slip_days(self) -> int:
+        """For the whole term, as `grade` or `term` last read them."""
+        about, allowance = self.about, self.allowance
+        return allowance.days if allowance and allowance.run >= about.run else about.slip_days
+
+    def students(self) -> list[str]:
+        return runs.students(self.database)
+
+    def enrolments(self) -> list[Enrolment]:
+        return runs.enrolments(self.database)
+
+    def standings(self, students: Sequence[str] | None = None) -> Iterator[Standing]:
+        """A few at a time, so that a class of any size fits in memory."""
+        with transaction(self.database, writes=False):
+            about, outline, notes = self.about, self.outline, self._notes_in_force()
+            days, allowance = self.slip_days, self.allowance
+            chosen = self.students() if students is None else students
         points = round(sum(task.points for task in outline.tasks), 2)
-        for student in self.students() if students is None else students:
-            for details, work, stored, number, is_current in self.rows(
-                query, about.edition, student
-            ):
-                ungraded = Result(student, "error", None, points, (), "It isn't graded yet.")
-                result = _decode_result(stored) if stored else ungraded
-                entries = self.log.in_force(student)
+        ungraded = Result("", "error", None, points, (), "It isn't graded yet.")
+        for start in range(0, len(chosen), STUDENTS_AT_ONCE):
+            with transaction(self.database, writes=False):
+                some = chosen[start : start + STUDENTS_AT_ONCE]
+                rows = results.graded(self.database, about.edition, some)
+                enrolments = [row.enrolment for row in rows]
+                histories = self.log.histories(enrolments)
+                theirs = Notes(about.edition, notes, self._failings(enrolments))
+            for enrolment, result, edition in rows:
+                student = enrolment.student
                 yield Standing(
-                    _decode_details(details),
-                    work,
-                    result,
-                    number,
-                    bool(is_current),
+                    about,
                     outline,
-                    entries,
-                    notes,
+                    enrolment,
+                    replace(result or ungraded, student=student),
+                    is_current=edition == about.edition,
+                    changes=in_force(histories[student]),
+                    notes=theirs,
+                    slip_days_before=days_left(days, allowance, student),
                 )
 
     def standing(self, student: str) -> Standing:
@@ -113,63 +152,130 @@ class Gradebook:
             return standing
         raise Refusal(f"There is no student {student} in {self.folder}. grades.csv lists them.")
 
-    def details(self, student: str) -> Submission | None:
-        """A submission without its files."""
-        rows = self.rows("SELECT details FROM students WHERE student = ?", student)
-        return _decode_details(rows[0][0]) if rows else None
-
-    def everyone(self) -> list[Submission]:
-        """Every submission, without its files."""
-        rows = self.rows("SELECT details FROM students ORDER BY student")
-        return [_decode_details(details) for [details] in rows]
+    def notes(self, enrolments: Sequence[Enrolment]) -> Notes:
+        return Notes(self.about.edition, self._notes_in_force(), self._failings(enrolments))
 
     def submission(self, student: str) -> Submission:
-        [(details, work)] = self.rows(
-            "SELECT details, work FROM students WHERE student = ?", student
-        )
-        return replace(_decode_details(details), files=self.bundle(work))
+        [enrolment] = runs.enrolments(self.database, [student])
+        return replace(enrolment.counted.details, files=self.files(enrolment.counted.work))
 
-    def gradings(self, student: str) -> list[Grading]:
-        query = "SELECT graded_at, status, score, work, edition FROM results WHERE student = ?"
-        return [Grading(*row) for row in self.rows(f"{query} ORDER BY id", student)]
+    def files(self, work: str) -> dict[str, bytes]:
+        return files.work_files(self.database, work)
 
-    def group_notes(self) -> dict[tuple[str, str], Entry]:
-        """The note for each exercise and group.
+    def assignment_file(self, name: str) -> bytes:
+        return files.edition_files(self.database, self.about.edition, only=name)[name]
 
-        Changed checks give groups new names, so a note also follows the submissions that it was
-        written for into their present groups.
-        """
-        # CROSS JOIN fixes the order of the joins, which SQLite would choose badly.
-        query = """
-            SELECT DISTINCT now.grouping FROM failures AS before
-            CROSS JOIN results AS old ON old.id = before.result
-            CROSS JOIN results AS new
-                ON (new.student, new.work, new.edition) = (old.student, old.work, ?)
-            CROSS JOIN failures AS now ON (now.result, now.exercise) = (new.id, before.exercise)
-            WHERE (before.exercise, before.grouping) = (?, ?) AND old.edition != new.edition"""
-        notes: dict[tuple[str, str], Entry] = {}
-        edition = self.about.edition
-        for entry in self.log.in_force(""):
-            if isinstance(note := entry.decision, GroupNote):
-                heirs = [group for [group] in self.rows(query, edition, note.exercise, note.group)]
-                notes |= {(note.exercise, group): entry for group in (note.group, *heirs)}
-        return notes
+    def assignment_files(self) -> dict[str, bytes]:
+        return files.edition_files(self.database, self.about.edition)
 
-    def bundle(self, digest: str) -> dict[str, bytes]:
-        """Stored files or cases, by name. Empty if there is no such bundle."""
-        rows = self.rows("SELECT content FROM bundles WHERE digest = ?", digest)
-        return msgpack.decode(rows[0][0], type=dict[str, bytes]) if rows else {}
+    def cases(self) -> dict[str, bytes]:
+        return files.edition_cases(self.database, self.about.edition)
 
-    def fact(self, name: str) -> bytes | None:
-        return next(
-            (row[0] for row in self.rows("SELECT value FROM facts WHERE name = ?", name)), None
+    def gradings(self, standing: Standing) -> list[Grading]:
+        return results.gradings(
+            self.database, {standing.work, *(a.work for a in standing.attempts)}
         )
 
-    def rows(self, query: str, *parameters: Any) -> list[Any]:
-        return self.database.execute(query, parameters).fetchall()
+    def attempt_scores(self, standing: Standing) -> dict[str, float | None]:
+        """By work, under the present checks."""
+        edition = standing.about.edition
+        scores = {g.work: g.score for g in self.gradings(standing) if g.edition == edition}
+        return {attempt.work: scores.get(attempt.work) for attempt in standing.attempts}
+
+    def outlines(self) -> list[Outline]:
+        """Every run's, in order."""
+        return [about.outline for about in runs.abouts(self.database).values()]
+
+    def runs(self) -> list[RunRecord]:
+        holding = in_force(changes.of_students(self.database, [""]))
+        back = {c.decision.run: c for c in holding if isinstance(c.decision, TakeBack)}
+        return [RunRecord(*run, back.get(run[0])) for run in runs.runs(self.database)]
+
+    def call_the_roll(self) -> list[str]:
+        """Work out the class again. Returns the submissions that the roster has no place for."""
+        with transaction(self.database):
+            if not (records := self.runs()):
+                return []
+            kept = {run.id: run.delivery for run in records if not run.taken_back}
+            abouts = [replace(d.about, run=number) for number, d in kept.items() if d.about]
+            abouts = abouts or [replace(runs.about_at(self.database, 1), run=1)]
+            # Work that came by mail doesn't change which system the class is on.
+            systems = ["folder", *(each.system for each in abouts if each.system != "folder")]
+            about = replace(abouts[-1], system=systems[-1])
+            roll, log = Roll(kept, about.zone), changes.everything(self.database)
+            runs.set_class(self.database, list(roll.enrolments(log, list(_everyone(records)))))
+            database.set_fact(self.database, "about", about)
+            return roll.strangers
+
+    @property
+    def version(self) -> int:
+        """It changes whenever another connection writes."""
+        return database.version_of(self.database)
+
+    def stamps(self) -> dict[str, object]:
+        """For each student, a value that changes whenever their standing may."""
+        with transaction(self.database, writes=False):
+            about, latest = self.about, changes.latest(self.database)
+            shared = (about.run, latest.get(""), self.slip_days)
+            left = allowance.left if (allowance := self.allowance) else {}
+            own = results.stamps(self.database, about.edition)
+            return {
+                each.student: (
+                    shared,
+                    own[each.student],
+                    left.get(each.student),
+                    *map(latest.get, each.ids),
+                )
+                for each in self.enrolments()
+            }
+
+    @property
+    def results_stamp(self) -> object:
+        """It changes whenever the work or the result that counts for someone does."""
+        return hash(tuple(results.stamps(self.database, self.about.edition).values()))
+
+    def _notes_in_force(self) -> list[Change]:
+        return [each for each in self.log.in_force("") if isinstance(each.decision, GroupNote)]
+
+    def _failings(self, enrolments: Sequence[Enrolment]) -> dict[str, set[results.Failing]]:
+        return results.failings(self.database, {a.work for e in enrolments for a in e.attempts})
+
+    def _bring_up_to_date(self) -> None:
+        found = database.format_of(self.database)
+        if found > database.FORMAT_VERSION:
+            path = self.folder / FILE_NAME
+            raise Refusal(f"{path} was written by a newer autograder. Upgrade to open it.")
+        if found == database.FORMAT_VERSION:
+            return
+        try:
+            self._upgrade()
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_READONLY:
+                raise
+            self.database = database.copy_in_memory(self.database)  # an archive can still be read
+            self._upgrade()
+            database.forbid_writing(self.database)
+
+    def _upgrade(self) -> None:
+        from autograder.gradebook.storage.format_1 import migrate
+
+        with transaction(self.database):
+            if database.format_of(self.database) == 1:  # unless another process has just done it
+                migrate(self.database)
+                self.call_the_roll()
+            else:
+                database.create_tables(self.database)
 
     def _refusal(self, error: object) -> Refusal:
         return Refusal(
             f"{self.folder / FILE_NAME}: {error}. What was saved before is kept. "
             "Put that right, and run the same command again."
+        )
+
+
+def _everyone(records: Sequence[RunRecord]) -> Iterator[Person]:
+    for delivery in (run.delivery for run in records):
+        yield from (*delivery.course_roster, *delivery.roster)
+        yield from (
+            Person(d.student, d.name, d.ids) for d in (a.details for a in delivery.attempts)
         )

@@ -8,14 +8,19 @@ from filelock import FileLock, Timeout
 
 from autograder.errors import Refusal
 from autograder.gradebook.book import Gradebook
-from autograder.gradebook.database import FILE_NAME
+from autograder.gradebook.storage.database import FILE_NAME
+
+
+def is_started(folder: Path) -> bool:
+    """Refuses a folder that holds someone else's grades."""
+    if (folder / "grades.csv").exists() and not (folder / FILE_NAME).exists():
+        raise Refusal(f"{folder} holds a grades.csv that isn't from here. Choose another --out.")
+    return (folder / FILE_NAME).exists()
 
 
 @contextmanager
 def claim(folder: Path, assignment: str) -> Iterator[Gradebook]:
-    """Refuses a folder that another run is using, or that holds other grades."""
-    if (folder / "grades.csv").exists() and not (folder / FILE_NAME).exists():
-        raise Refusal(f"{folder} holds a grades.csv that isn't from here. Choose another --out.")
+    """Refuses a folder that another run is using, or that holds another assignment."""
     folder.mkdir(parents=True, exist_ok=True)
     lock = FileLock(folder / ".lock")
     try:
@@ -24,7 +29,7 @@ def claim(folder: Path, assignment: str) -> Iterator[Gradebook]:
         raise Refusal(f"Another run is grading into {folder}. Wait for it to end.") from None
     try:
         with Gradebook(folder, create=True) as book:
-            if book.fact("about") and book.about.name != assignment:
+            if not book.is_empty and book.about.name != assignment:
                 raise Refusal(
                     f"{folder} holds the grades of {book.about.name}, not of {assignment}. "
                     "Give each assignment an --out folder of its own."

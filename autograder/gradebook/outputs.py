@@ -3,21 +3,14 @@
 import io
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from defusedcsv import csv
 from msgspec import json
 
 from autograder.files import write_whole
 from autograder.gradebook.book import Gradebook
-from autograder.gradebook.database import transaction
 from autograder.gradebook.standing import Standing
-
-
-@dataclass(frozen=True)
-class Move:
-    student: str
-    before: float | None
-    after: float | None
 
 
 @dataclass
@@ -27,7 +20,6 @@ class Summary:
     """Of those whose work could be read, as on the dashboard."""
     full_marks: Counter[str] = field(default_factory=Counter)
     """By exercise."""
-    moves: list[Move] = field(default_factory=list)
     troubles: dict[str, str] = field(default_factory=dict)
     """By student: what a person must settle."""
     missing: list[str] = field(default_factory=list)
@@ -45,7 +37,7 @@ class Summary:
         if result.score is None or not result.graded_file:
             return
         self.scores.append(result.score)
-        self.full_marks.update(e.name for e in result.exercises if e.score == e.max_score)
+        self.full_marks.update(each.name for each in result.exercises if not each.group)
         self.unmarked_answers += sum(answer.score is None for answer in standing.answers)
         self.late += standing.days_late != 0
         self.untimed += standing.is_untimed
@@ -54,7 +46,8 @@ class Summary:
 def write_outputs(book: Gradebook) -> Summary:
     """Only results that changed are written again."""
     names = [task.name for task in book.about.outline.tasks]
-    summary, sheet, written = Summary(), io.StringIO(), []
+    summary, sheet, folder = Summary(), io.StringIO(), book.folder / "results"
+    stale = {path.name: path for path in folder.glob("*.json")}
     rows = csv.writer(sheet)
     rows.writerow(["student", *names, "total", "max", "status"])
     for standing in book.standings():
@@ -64,18 +57,17 @@ def write_outputs(book: Gradebook) -> Summary:
         rows.writerow(
             [student, *map(scores.get, names), result.score, result.max_score, result.status]
         )
-        query = (
-            "SELECT id, score FROM students JOIN results ON id = written WHERE students.student = ?"
-        )
-        last = book.rows(query, student)
-        path = book.folder / "results" / f"{student}.json"
-        if not (last and last[0][0] == standing.result_id and path.exists()):
-            write_whole(path, json.format(json.encode(result)) + b"\n")
-            written.append((standing.result_id, student))
-            summary.moves += [
-                Move(standing.who, was, result.score) for _, was in last if was != result.score
-            ]
+        path, data = folder / f"{student}.json", json.format(json.encode(result)) + b"\n"
+        if not (stale.pop(path.name, None) and path.read_bytes() == data):
+            write_whole(path, data)
     write_whole(book.folder / "grades.csv", sheet.getvalue().encode())
-    with transaction(book.database):
-        book.database.executemany("UPDATE students SET written = ? WHERE student = ?", written)
+    students = {student.casefold() for student in book.students()}
+    for path in stale.values():
+        if path.stem.casefold() not in students and _is_ours(path):
+            path.unlink()
     return summary
+
+
+def _is_ours(path: Path) -> bool:
+    """Whatever else the staff keep there stays."""
+    return path.read_bytes().startswith(b'{\n  "student": ' + json.encode(path.stem))

@@ -1,18 +1,18 @@
 """Where a student stands: their result, with the staff's decisions and the late policy applied."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
 from typing import TypeVar
 
-from autograder.course.outline import Outline, Question, RubricItem
+from autograder.course.outline import Outline
 from autograder.gradebook.decisions import (
     Acceptance,
+    AttemptChoice,
+    Change,
     Comment,
     DaysLate,
-    Entry,
     Excusal,
     Extension,
     GroupException,
@@ -20,61 +20,49 @@ from autograder.gradebook.decisions import (
     Override,
     WrittenMark,
 )
+from autograder.gradebook.edits import GONE
+from autograder.gradebook.lateness import Lateness
+from autograder.gradebook.marks import AnswerMark, ExerciseMark
+from autograder.gradebook.notes import Notes
+from autograder.gradebook.records import About, Attempt, Enrolment
 from autograder.grading.result import ExerciseResult, Result
 from autograder.intake.roster import Person
 from autograder.intake.submission import Submission
 
+__all__ = ["AnswerMark", "ExerciseMark", "Standing"]
+
 D = TypeVar("D")
 
-
-@dataclass(frozen=True)
-class ExerciseMark:
-    result: ExerciseResult
-    override: Override | None
-    note: GroupNote | None
-    """What was said to the student's group, unless they are an exception."""
-
-    @property
-    def score(self) -> float:
-        """A group's mark lowers no one: a member may have earned more, also at a later regrade."""
-        if self.override:
-            return self.override.score
-        return max(self.result.score, (self.note and self.note.score) or 0.0)
-
-
-@dataclass(frozen=True)
-class AnswerMark:
-    question: Question
-    """With the rubric as the staff have changed it."""
-    answer: str
-    mark: WrittenMark | None
-
-    @property
-    def items(self) -> list[RubricItem]:
-        return [item for item in self.question.rubric if self.mark and item.name in self.mark.items]
-
-    @property
-    def score(self) -> float | None:
-        """None while it waits for a person. A blank answer needs no one."""
-        if self.answer and not self.mark:
-            return None
-        return min(max(sum(item.points for item in self.items), 0.0), self.question.points)
+_NOUNS: dict[type, str] = {
+    Override: "override",
+    Excusal: "excusal",
+    DaysLate: "days late",
+    Extension: "extension",
+    AttemptChoice: "choice of attempt",
+    GroupNote: "mark for the group",
+    WrittenMark: "mark for an answer",
+}
 
 
 @dataclass(frozen=True)
 class Standing:
-    details: Submission
-    """Who and when. The files are left out: `Gradebook.submission` has them."""
-    work: str
-    result: Result
-    result_id: int | None
-    is_current: bool
-    """False if a run that should have regraded this submission was cut short."""
+    about: About
     outline: Outline
-    entries: Sequence[Entry]
+    """With the rubrics as the staff have changed them."""
+    enrolment: Enrolment
+    result: Result
+    is_current: bool
+    """False if this work hasn't been graded with the present checks."""
+    changes: Sequence[Change]
     """The decisions in force on this student."""
-    group_notes: Mapping[tuple[str, str], Entry]
-    """Of the whole class, by exercise and group."""
+    notes: Notes
+    slip_days_before: int | None
+    """What earlier assignments have left. None if that isn't known."""
+
+    @property
+    def details(self) -> Submission:
+        """Who and when. The files are left out: `Gradebook.files` has them."""
+        return self.enrolment.counted.details
 
     @property
     def student(self) -> str:
@@ -85,78 +73,110 @@ class Standing:
         """The name too, since an LMS's ids mean nothing to the staff."""
         return str(Person(self.student, self.details.name, {}))
 
+    @property
+    def work(self) -> str:
+        return self.enrolment.counted.work
+
+    @property
+    def attempts(self) -> tuple[Attempt, ...]:
+        return self.enrolment.attempts
+
+    @property
+    def team(self) -> str:
+        return self.enrolment.team
+
+    @property
+    def teammates(self) -> tuple[str, ...]:
+        return self.enrolment.teammates
+
     def decisions(self, kind: type[D]) -> list[D]:
-        return [entry.decision for entry in self.entries if isinstance(entry.decision, kind)]
+        return [change.decision for change in self.changes if isinstance(change.decision, kind)]
+
+    def _by(self, kind: type, field: str) -> dict[str, Change]:
+        return {getattr(c.decision, field): c for c in self.changes if isinstance(c.decision, kind)}
 
     @cached_property
     def exercises(self) -> list[ExerciseMark]:
-        overrides = {override.exercise: override for override in self.decisions(Override)}
-        excepted = {exception.exercise for exception in self.decisions(GroupException)}
+        overrides = {} if self.code_override else {o.exercise: o for o in self.decisions(Override)}
+        exceptions = self._by(GroupException, "exercise")
 
         def mark(result: ExerciseResult) -> ExerciseMark:
-            entry = self.group_notes.get((result.name, result.group))
-            note = entry.decision if entry and result.name not in excepted else None
-            assert note is None or isinstance(note, GroupNote)
-            return ExerciseMark(result, overrides.get(result.name), note)
+            note = self.notes.reaching(self.enrolment, result.name) if result.group else None
+            if exception := exceptions.get(result.name):
+                ways = note.seen.groups if note else self.notes.ways(self.work, result.name)
+                exception = exception if exception.seen.groups & ways else None
+            return ExerciseMark(result, overrides.get(result.name), note, exception)
 
         return list(map(mark, self.result.exercises))
 
     @cached_property
     def answers(self) -> list[AnswerMark]:
         texts = {answer.name: answer.text for answer in self.result.questions}
-        marks = {(mark.question, mark.answer): mark for mark in self.decisions(WrittenMark)}
-        pairs = ((question, texts.get(question.name, "")) for question in self.outline.questions)
-        return [AnswerMark(q, text, marks.get((q.name, text))) for q, text in pairs]
+        marks = self._by(WrittenMark, "question")
+        return [
+            AnswerMark.of(each, texts.get(each.name, ""), marks.get(each.name), self.enrolment)
+            for each in self.outline.questions
+        ]
 
     @property
     def comments(self) -> list[Comment]:
-        """Those on lines of an earlier submission would point at the wrong code."""
+        """Those on lines of another attempt would point at the wrong code."""
         return [
-            entry.decision
-            for entry in self.entries
-            if isinstance(entry.decision, Comment)
-            and (entry.work == self.work or not entry.decision.file)
+            change.decision
+            for change in self.changes
+            if isinstance(change.decision, Comment)
+            and (change.work == self.work or not change.decision.file)
         ]
 
     @property
     def excused(self) -> bool:
         return bool(self.decisions(Excusal))
 
+    @cached_property
+    def lateness(self) -> Lateness:
+        return Lateness(self.about, self.details, self.changes)
+
     @property
     def deadline(self) -> datetime | None:
-        """An extension never brings it forward, even if the due date is later moved or removed."""
-        due = self.outline.deadline
-        return due and max([due, *(each.until for each in self.decisions(Extension))])
+        return self.lateness.deadline
 
     @property
     def is_untimed(self) -> bool:
-        """There is a deadline, and nothing says whether it was met."""
-        details = self.details
-        is_known = details.submitted_at or details.late is not None or self.decisions(DaysLate)
-        return bool(self.deadline and not is_known)
+        return self.lateness.is_untimed
 
     @property
     def days_late(self) -> int | None:
-        """Days begun after the deadline. None if it was late, but no one knows by how much."""
-        for decided in self.decisions(DaysLate):
-            return decided.days
-        if not (self.deadline and self.details.submitted_at):
-            return None if self.details.late else 0
-        # Timestamps, because clock times in one zone ignore a change to summer time.
-        delay = timedelta(seconds=self.details.submitted_at.timestamp() - self.deadline.timestamp())
-        if delay <= timedelta(minutes=self.outline.late.grace_minutes):
-            return 0
-        return math.ceil(delay / timedelta(days=1))
+        return self.lateness.days
+
+    @property
+    def days_owed(self) -> int | None:
+        """The days late that cost slip days or marks."""
+        return self.days_late if self.outline.late.percent_per_day and not self.excused else 0
+
+    @property
+    def slip_days(self) -> int:
+        """Those spent on this assignment."""
+        return min(self.days_owed or 0, self.slip_days_before or 0)
+
+    @property
+    def slip_days_left(self) -> int | None:
+        before = self.slip_days_before
+        return (
+            None
+            if before is None or (before and self.days_owed is None)
+            else before - self.slip_days
+        )
 
     @property
     def late_percent(self) -> float:
-        return min((self.days_late or 0) * self.outline.late.percent_per_day, 100.0)
+        days = (self.days_owed or 0) - self.slip_days
+        return min(days * self.outline.late.percent_per_day, 100.0)
 
     @property
     def code_override(self) -> Override | None:
         return next((each for each in self.decisions(Override) if not each.exercise), None)
 
-    @property
+    @cached_property
     def code_score(self) -> float | None:
         if self.code_override:
             return self.code_override.score
@@ -164,47 +184,80 @@ class Standing:
             return None
         return round(sum(mark.score for mark in self.exercises), 2)
 
-    @property
-    def outdated(self) -> list[Entry]:
-        """Overrides, excusals and days late of a submission that has since changed."""
-        changed = (entry for entry in self.entries if entry.work != self.work)
-        return [e for e in changed if isinstance(e.decision, Override | Excusal | DaysLate)]
+    @cached_property
+    def outdated(self) -> dict[Change, str]:
+        """Decisions whose meaning is no longer sure, with the reason."""
+        doubts = {change: doubt for change in self.changes if (doubt := self._doubt(change))}
+        doubts |= self.lateness.doubts
+        if self.notes.changes and not self.code_override:
+            notes = [m.note_change for m in self.exercises if m.note and not m.override]
+            lost = [n for n in self.notes.of_lost_exercises if self.work in n.seen.works]
+            doubts |= {note: note.doubt for note in (*notes, *lost) if note and note.doubt}
+        return {
+            change: f"{doubt} since {change.author}'s {_NOUNS[type(change.decision)]}."
+            for change, doubt in doubts.items()
+            if not self.excused or isinstance(change.decision, Excusal)
+        }
+
+    def _doubt(self, change: Change) -> str:
+        match change.decision:
+            case Override(exercise=name) if name and self.code_override:
+                return ""
+            case Override() | Excusal() | DaysLate() if not self.enrolment.holds(change.work):
+                return "The submission has changed"
+            case AttemptChoice(work=work):
+                seen = {each.content for each in self.attempts if each.work in change.seen.works}
+                is_same = work == self.work and all(a.content in seen for a in self.attempts)
+                return "" if is_same else "The attempts have changed"
+            case WrittenMark(question=name) if not name.endswith(GONE):
+                return ""  # the answer waits to be marked again
+            case Extension(until=until) if change.seen.deadline:
+                typed = change.seen.deadline.replace(tzinfo=self.about.zone)
+                is_unclear = typed != until and self.lateness.is_changed_by(typed)
+                return "The time zone has changed" * is_unclear
+        return change.doubt
 
     @cached_property
     def troubles(self) -> list[str]:
         """What a person must settle, apart from marking answers."""
-        reasons = [
-            f"The submission has changed since {entry.author}'s "
-            f"{type(entry.decision).__name__.lower().replace('dayslate', 'days late')}."
-            for entry in self.outdated
-        ]
-        if self.excused:
-            return reasons
-        accepted = any(
-            isinstance(entry.decision, Acceptance) and entry.work == self.work
-            for entry in self.entries
-        )
+        return [*self.outdated.values(), *([] if self.excused else self._unsettled())]
+
+    def _unsettled(self) -> Iterator[str]:
+        acceptance = self._by(Acceptance, "student").get(self.student)
+        is_settled = self.code_override or (acceptance and self.enrolment.holds(acceptance.work))
         if not self.is_current:
-            reasons.append("Grading was cut short. Run `autograder grade` again.")
+            yield "This work isn't graded with the present checks. Run `autograder grade` again."
         elif self.code_score is None:
-            reasons.append(f"The grader met an error. {self.result.message}")
-        elif self.result.status != "graded" and not (accepted or self.code_override):
-            reasons.append(self.result.message)
+            yield f"The grader met an error. {self.result.message}"
+        elif self.result.status != "graded" and not is_settled:
+            yield self.result.message
+        if self.enrolment.is_draft and not is_settled:
+            yield "Moodle has this work as a draft, which was never submitted."
+        if self.enrolment.is_divided:
+            yield f"Members of {self.team} handed in different work. Choose which attempt counts."
         above = [each.result.name for each in self.exercises if each.score > each.result.max_score]
         if (self.code_score or 0) > self.result.max_score and not above:
             above = ["the code"]
-        reasons += [f"The mark given for {name} is above its present points." for name in above]
-        if self.days_late is None and self.outline.late.percent_per_day:
-            reasons.append("It was handed in late, but the download doesn't say when.")
-        return reasons
+        if not self.outdated:
+            yield from (f"The mark given for {name} is above its present points." for name in above)
+        if self.days_owed is None:
+            yield "It was handed in late, but the download doesn't say when."
+        elif self.days_owed and self.slip_days_before is None:
+            yield (
+                "It was late, and slip days may cover that. "
+                "Settle the lateness of earlier assignments, and run `autograder term`."
+            )
 
-    @property
+    @cached_property
     def waiting(self) -> list[str]:
         """Why there is no final mark yet."""
-        unmarked = [a.question.name for a in self.answers if a.score is None and not self.excused]
-        return self.troubles + [f"The answer to `{name}` isn't marked yet." for name in unmarked]
+        unmarked = [each for each in self.answers if each.score is None and not self.excused]
+        return self.troubles + [
+            f"The answer to `{each.question.name}` isn't marked yet. {each.doubt}".rstrip()
+            for each in unmarked
+        ]
 
-    @property
+    @cached_property
     def final(self) -> float | None:
         """None for an excused student, and while something waits for a person."""
         if self.excused or self.waiting or self.code_score is None:

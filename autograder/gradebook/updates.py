@@ -1,21 +1,19 @@
-"""Write submissions and results to the gradebook, in steps that a kill can't leave half done."""
+"""Write runs and results to the gradebook, in steps that a kill can't leave half done."""
 
-import hashlib
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from datetime import UTC, datetime
-from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from msgspec import json, msgpack
 from msgspec.structs import replace
 
 from autograder.course.assignment import Assignment
 from autograder.course.locations import OUTLINE_FILE
-from autograder.course.reader import HIDDEN_CHECKS, PUBLIC_CHECKS
-from autograder.gradebook.book import About, Gradebook
-from autograder.gradebook.database import transaction
-from autograder.grading.cases import Cases
+from autograder.course.outline import LatePolicy
+from autograder.gradebook.book import Gradebook
+from autograder.gradebook.records import Attempt, Delivery, digest
+from autograder.gradebook.roll import NOTHING
+from autograder.gradebook.storage import files, results, runs
+from autograder.gradebook.storage.database import transaction
 from autograder.grading.result import Result
 from autograder.intake.submission import Submission
 
@@ -24,91 +22,90 @@ T = TypeVar("T")
 SECONDS_BETWEEN_COMMITS = 0.5
 
 
-def digest(*values: Any) -> str:
-    return hashlib.sha256(msgpack.encode(values, order="sorted")).hexdigest()[:32]
+class Edition:
+    """One state of all that automatic marks depend on."""
+
+    def __init__(self, assignment: Assignment, engine: str) -> None:
+        self._files, outline = assignment.files, assignment.outline
+        code = {name: data for name, data in self._files.items() if name != OUTLINE_FILE}
+        self._recording = digest(engine, files.digests(code), outline.seed)
+        # All that the outline says counts, but for what only reading a standing uses.
+        questions = tuple(replace(each, points=0, rubric=()) for each in outline.questions)
+        undated = replace(outline, title="", due=None, timezone=None, late=LatePolicy())
+        self.digest = digest(self._recording, replace(undated, questions=questions, equivalents=()))
+
+    def is_in(self, book: Gradebook) -> bool:
+        return files.has_edition(book.database, self.digest)
+
+    def cases_in(self, book: Gradebook) -> dict[str, bytes]:
+        """Empty if they have yet to be recorded."""
+        return files.recorded_cases(book.database, self._recording)
+
+    def store(self, book: Gradebook, cases: Mapping[str, bytes]) -> None:
+        if not self.is_in(book):
+            files.keep_edition(book.database, self.digest, self._files, cases, self._recording)
 
 
-def cases_digest(assignment: Assignment) -> str:
-    """Cases are drawn again only when the checks or the seed change."""
-    checks = [assignment.files[name] for name in (PUBLIC_CHECKS, HIDDEN_CHECKS)]
-    return digest("cases", assignment.outline.seed, checks)
-
-
-def start_edition(book: Gradebook, assignment: Assignment, cases: Cases, system: str) -> None:
-    """From now on, only results from this state of the assignment count."""
-    outline, engine = assignment.outline, version("ml-autograder")
-    code = {name: data for name, data in assignment.files.items() if name != OUTLINE_FILE}
-    questions = [(question.name, question.text) for question in outline.questions]
-    edition = digest(engine, code, outline.seed, outline.tasks, outline.libraries, questions)
-    about = About(assignment.name, outline, edition, system)
-    with transaction(book.database):
-        files = _keep(book, digest(assignment.files), assignment.files)
-        drawn = _keep(book, cases_digest(assignment), cases)
-        book.rows("INSERT OR IGNORE INTO editions VALUES (?,?,?,?)", edition, files, drawn, engine)
-        book.rows("INSERT OR REPLACE INTO facts VALUES ('about', ?)", json.encode(about))
-
-
-def store_submissions(book: Gradebook, submissions: Iterable[Submission]) -> set[str]:
-    """Returns the students. An attempt never replaces one that is known to be later."""
-    students = set()
+def store_files(book: Gradebook, submissions: Iterable[Submission]) -> tuple[Attempt, ...]:
+    """They count for nothing until a run that lists them is stored."""
+    attempts = []
 
     def store(submission: Submission) -> None:
-        students.add(submission.student)
-        known, new_time = book.details(submission.student), submission.submitted_at
-        if known and known.submitted_at and new_time and new_time < known.submitted_at:
-            return
-        work = _keep(
-            book, digest(submission.files, submission.problem, submission.doubts), submission.files
-        )
-        query = "SELECT 1 FROM students WHERE (student, work) = (?, ?)"
-        if known and not new_time and book.rows(query, submission.student, work):
-            submission = replace(submission, submitted_at=known.submitted_at)  # from a roster
-        book.rows(
-            """INSERT INTO students VALUES (?1, ?2, ?3, NULL) ON CONFLICT (student) DO UPDATE
-               SET details = ?2, work = ?3 WHERE (details, work) != (?2, ?3)""",
-            *(submission.student, json.encode(replace(submission, files={})), work),
-        )
+        attempts.append(Attempt.of(submission))
+        files.keep_work(book.database, attempts[-1].work, submission.files)
 
     _in_batches(book, submissions, store)
-    return students
+    return tuple(attempts)
 
 
-def store_time(book: Gradebook, student: str, time: datetime) -> None:
-    """It holds until the student's work changes."""
-    if details := book.details(student):
-        timed = json.encode(replace(details, submitted_at=time))
-        book.rows("UPDATE students SET details = ? WHERE student = ?", timed, student)
+def store_run(book: Gradebook, delivery: Delivery) -> list[str]:
+    """Returns what the roster has no place for. Repeating the last run adds none."""
+    with transaction(book.database):
+        kept = [run.delivery for run in book.runs() if not run.taken_back]
+        if [delivery] != kept[-1:]:
+            runs.add_run(book.database, delivery)
+        return book.call_the_roll()
 
 
-def ungraded(book: Gradebook) -> list[str]:
-    """Those with no result for their present work under the present checks. Errors are retried."""
-    query = """
-        SELECT student FROM students WHERE NOT EXISTS (
-            SELECT * FROM results WHERE (student, work) = (students.student, students.work)
-            AND edition = ? AND status != 'error'
-        ) ORDER BY 1"""
-    return [student for [student] in book.rows(query, book.about.edition)]
+def ungraded(book: Gradebook) -> dict[str, Submission]:
+    """By work, without the files: all that has no result under the present checks.
+
+    Attempts that don't count are graded too, so that choosing one gives a mark at once."""
+    done, enrolments = results.scores(book.database, book.about.edition), book.enrolments()
+    attempts = [each.counted for each in enrolments] + [a for e in enrolments for a in e.attempts]
+    return {each.work: each.details for each in (NOTHING, *attempts) if each.work not in done}
 
 
-def store_results(book: Gradebook, results: Iterable[Result]) -> None:
+def store_results(book: Gradebook, graded: Iterable[tuple[str, Result]]) -> None:
+    """Each comes after its work."""
     edition = book.about.edition
-
-    def store(result: Result) -> None:
-        now = datetime.now(UTC).isoformat(timespec="seconds")
-        number = book.database.execute(
-            "INSERT INTO results SELECT NULL, student, work, ?,?,?,?,? "
-            "FROM students WHERE student = ?",
-            (edition, result.status, result.score, now, json.encode(result), result.student),
-        ).lastrowid
-        failures = [(number, each.name, each.group) for each in result.exercises if each.group]
-        book.database.executemany("INSERT INTO failures VALUES (?,?,?)", failures)
-
-    _in_batches(book, results, store)
+    _in_batches(
+        book, graded, lambda pair: results.add_result(book.database, pair[0], edition, pair[1])
+    )
 
 
-def _keep(book: Gradebook, key: str, bundle: Mapping[str, bytes]) -> str:
-    book.rows("INSERT OR IGNORE INTO bundles VALUES (?,?)", key, msgpack.encode(bundle))
-    return key
+def unrepaired(book: Gradebook) -> dict[str, int]:
+    """The id of each result that awaits a search for repairs, by work."""
+    return results.unrepaired(book.database, book.about.edition)
+
+
+def stored_result(book: Gradebook, number: int) -> Result:
+    return results.result(book.database, number)
+
+
+def store_repairs(book: Gradebook, repaired: Iterable[tuple[int, Result]]) -> None:
+    """Only the exercises of a result are replaced, and only if no mark would move."""
+
+    def store(pair: tuple[int, Result]) -> None:
+        old, new = stored_result(book, pair[0]), pair[1]
+        if _marks(old) == _marks(new):
+            results.set_repaired(book.database, pair[0], replace(old, exercises=new.exercises))
+
+    _in_batches(book, repaired, store)
+
+
+def _marks(result: Result) -> list[tuple[str, float, bool]]:
+    return [(each.name, each.score, bool(each.group)) for each in result.exercises]
 
 
 def _in_batches(book: Gradebook, items: Iterable[T], store: Callable[[T], None]) -> None:

@@ -1,10 +1,10 @@
 """A class's submissions, read one at a time."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
@@ -12,52 +12,43 @@ from autograder.errors import Refusal
 from autograder.intake.contents import Contents, unpack
 from autograder.intake.entries import Unusable, list_folder, list_path, list_zip
 from autograder.intake.names import CODE, printable, student_names
-from autograder.intake.ownership import Attempt, Sorted
+from autograder.intake.ownership import Sorted, Upload
+from autograder.intake.roster import Person
 from autograder.intake.submission import Submission
 from autograder.intake.wrappers import find_class
 
 
 class Download:
-    def __init__(self, found: Sorted, timezone: tzinfo | None) -> None:
+    def __init__(self, found: Sorted) -> None:
         self.system = found.system
         """canvas, moodle, brightspace, blackboard, gradescope or folder."""
         self.ignored = tuple(sorted(found.ignored))
         """The files that belong to nobody."""
-        students = student_names(list(found.attempts))
-        self._attempts = dict(zip(students, found.attempts.values(), strict=True))
-        self._timezone = timezone
+        uploads = [list(each.values()) for each in found.attempts.values()]
+        self._uploads = dict(zip(student_names(list(found.attempts)), uploads, strict=True))
+        origins = Counter(each[0].claim.origin for each in uploads if each[0].claim.origin)
+        self.origin = max(origins, key=origins.__getitem__, default="")
+        """What the system knows the assignment by, if the download says."""
 
     def __len__(self) -> int:
-        return len(self._attempts)
+        return len(self._uploads)
 
     def __iter__(self) -> Iterator[Submission]:
-        for student in sorted(self._attempts):
-            yield self._submission(student, list(self._attempts[student].values()))
+        """Every attempt. Of each student's, the one that should count comes last."""
+        for student in sorted(self._uploads):
+            yield from _attempts(student, self._uploads[student])
 
-    def _submission(self, student: str, attempts: list[Attempt]) -> Submission:
-        attempt, contents, doubts = _last_attempt(attempts)
-        claim, time = attempt.claim, attempt.claim.time
-        if time and not time.tzinfo:
-            time = time.replace(tzinfo=self._timezone) if self._timezone else None
-        submission = _from_contents(student, contents)
-        return replace(
-            submission,
-            doubts=doubts + submission.doubts,
-            name=printable(claim.name),
-            ids={kind: printable(value) for kind, value in claim.ids.items()},
-            submitted_at=time,
-            late=claim.late,
-        )
+    @property
+    def people(self) -> list[Person]:
+        claims = {student: uploads[-1].claim for student, uploads in self._uploads.items()}
+        return [Person(student, claim.name, claim.ids) for student, claim in claims.items()]
 
 
 @contextmanager
-def open_download(
-    path: Path, timezone: tzinfo | str | None = None, assignment: str = ""
-) -> Iterator[Download]:
+def open_download(path: Path, assignment: str = "") -> Iterator[Download]:
     """Open a folder, a zip, or a single module or notebook.
 
-    Times that the download gives without a zone are in `timezone`, and unknown without one. The
-    assignment's name helps to tell one student's folder from a folder around the class.
+    The assignment's name helps to tell one student's folder from a folder around the class.
     """
     with ExitStack() as stack:
         try:
@@ -74,8 +65,7 @@ def open_download(
             cause = f"can't be opened ({fault.strerror})" if isinstance(fault, OSError) else fault
             advice = "Give the zip that your LMS made, or a folder with a file for each student."
             raise Refusal(f"{path} {cause}. {advice}") from None
-        zone = ZoneInfo(timezone) if isinstance(timezone, str) else timezone
-        yield Download(find_class(entries, assignment, zip_stem), zone)
+        yield Download(find_class(entries, assignment, zip_stem))
 
 
 def read_submission(path: Path, student: str) -> Submission:
@@ -91,24 +81,36 @@ def _from_contents(student: str, contents: Contents) -> Submission:
     return Submission(student, contents.files, problem=contents.problem, doubts=doubts)
 
 
-def _last_attempt(attempts: list[Attempt]) -> tuple[Attempt, Contents, tuple[str, ...]]:
+def _attempts(student: str, uploads: list[Upload]) -> list[Submission]:
     """The last attempt counts. If it holds no code, an earlier one is graded, and flagged."""
-    if len(attempts) > 1 and not all(attempt.claim.time for attempt in attempts):
-        entries = [e.at(a.claim.attempt, *e.path) for a in attempts for e in a.entries]
+    if len(uploads) > 1 and not all(upload.claim.time for upload in uploads):
+        entries = [e.at(u.claim.attempt, *e.path) for u in uploads for e in u.entries]
         doubt = "There are several attempts, and their dates don't tell which is the last."
-        return Attempt(replace(attempts[-1].claim, time=None)), unpack(entries), (doubt,)
-    *earlier, last = sorted(attempts, key=_moment)
-    contents = unpack(last.entries)
-    if not contents.files:
-        for attempt in reversed(earlier):
-            if (found := unpack(attempt.entries)).files:
-                doubt = (
-                    f"An earlier attempt was graded, as the last has no code: {contents.problem}"
-                )
-                return attempt, found, (doubt,)
-    return last, contents, ()
+        merged = _read(student, Upload(replace(uploads[-1].claim, time=None), entries))
+        return [*(_read(student, upload) for upload in uploads), _doubted(merged, doubt)]
+    attempts = [_read(student, upload) for upload in sorted(uploads, key=_moment)]
+    last, with_code = attempts[-1], [n for n, attempt in enumerate(attempts) if attempt.files]
+    if with_code and not last.files:
+        doubt = f"An earlier attempt was graded, as the last has no code: {last.problem}"
+        attempts.append(_doubted(attempts.pop(with_code[-1]), doubt))
+    return attempts
 
 
-def _moment(attempt: Attempt) -> datetime:
-    time = attempt.claim.time or datetime.min
+def _read(student: str, upload: Upload) -> Submission:
+    claim = upload.claim
+    return replace(
+        _from_contents(student, unpack(upload.entries)),
+        name=printable(claim.name),
+        ids={kind: printable(value) for kind, value in claim.ids.items()},
+        submitted_at=claim.time,
+        late=claim.late,
+    )
+
+
+def _doubted(submission: Submission, doubt: str) -> Submission:
+    return replace(submission, doubts=(doubt, *submission.doubts))
+
+
+def _moment(upload: Upload) -> datetime:
+    time = upload.claim.time or datetime.min
     return time if time.tzinfo else time.replace(tzinfo=UTC)

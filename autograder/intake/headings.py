@@ -22,12 +22,16 @@ _HEADINGS = {
     "numerodidentification matrikelnummer numerodeid",
     "id": "id userid identifier",
     "section": "section",
+    "team": "team teamname group groupname groep groupe equipe gruppe grupo equipo",
+    "time": "submittedat submitted submissiontime submissiondate datesubmitted handedin handedinat "
+    "time timestamp ingediend ingeleverd remisle abgegeben abgabezeit entregado",
 }
 _MEANINGS = {
     heading: (role, rank)
     for role, headings in _HEADINGS.items()
     for rank, heading in enumerate(headings.split())
 }
+_STATUS = ("status", "statut", "estado")
 PARTICIPANT = re.compile(r"(\D{3,40}?)\s*([1-9]\d*)")
 """Moodle's "Participant 123", in any language."""
 
@@ -53,20 +57,22 @@ def _moodle_roles(header: Row, rows: list[Row]) -> dict[str, int]:
     columns = {squash(cell[:50]): column for column, cell in enumerate(header) if cell.strip()}
     if "identifier" in columns and "grade" in columns:
         english = {"moodle": "identifier", "grade": "grade", "maximum": "maximumgrade"}
-        english["time"] = "lastmodifiedsubmission"
+        english |= {"time": "lastmodifiedsubmission", "status": "status"}
         roles = {role: columns[heading] for role, heading in english.items() if heading in columns}
         return roles if _participants(rows, roles["moodle"]) else {}
     first = min(columns.values(), default=0)
     if len(columns) < 7 or _participants([header], first):
         return {}
     # Under anonymous marking there are no names, and the status comes second.
-    is_anonymous = squash(header[first + 1]) in ("status", "statut", "estado")
+    is_anonymous = squash(header[first + 1]) in _STATUS
     roles = {"moodle": first} | ({} if is_anonymous else {"name": first + 1})
+    for heading in columns.keys() & _STATUS:
+        roles["status"] = columns[heading]
     participants = _participants(rows, first)
     for column in reversed(range(first + 3, len(header) - 2)):
         cells = {"".join(row[column : column + 1]).strip() for row in participants}
         if len(cells) == 1 and re.fullmatch(r"\d[\d.,]*", cells.pop()):
-            return roles | {"grade": column - 1, "maximum": column}
+            return roles | {"grade": column - 1, "maximum": column, "time": column + 2}
     return {}
 
 

@@ -7,6 +7,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from autograder.intake.names import stem
+from autograder.intake.times import read_time
 
 
 class Claim(Struct, frozen=True):
@@ -22,34 +23,47 @@ class Claim(Struct, frozen=True):
     time: datetime | None = None
     late: bool | None = None
     is_receipt: bool = False
+    origin: str = ""
+    """What the system knows the assignment by."""
 
 
 def plain(name: str, is_file: bool) -> Claim:
     return Claim(stem(name), file=name) if is_file else Claim(name)
 
 
-_CANVAS = re.compile(
-    r"""(?P<label>
-        (?: (?P<early>LATE_)? anon_(?P<anon>[A-Za-z0-9]{5})
-          | (?P<name>[^\s.]*?)_ (?P<late>LATE_)? (?P<id>[1-9]\d*) )
+_CANVAS_OWNER = re.compile(
+    r"""(?= (?P<label>
+        (?: ^(?P<early>LATE_)? anon_(?P<anon>[A-Za-z0-9]{5}) | _(?P<late>LATE_)? (?P<id>[1-9]\d*) )
         _(?: (?P<attachment>[1-9]\d*)_ | (?=(text|link)\.html$) )
-    )(?P<file>.+)""",
+    ). )""",
     re.VERBOSE,
 )
+# Canvas numbers a name that was used before, which would break `import helpers`.
+_CANVAS_SUFFIX = re.compile(r"(-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|-\d+)+(?=\.py$)")
 
 
 def canvas(name: str) -> Claim | None:
-    if not (found := _CANVAS.fullmatch(name)):
+    owners = (o for o in _CANVAS_OWNER.finditer(name) if not re.search(r"[\s.]", name[: o.start()]))
+    if not (found := max(owners, key=_likelihood, default=None)):
         return None
-    ids = {"canvas": found["id"], "label": found["attachment"] and found["label"]}
+    end = found.end("label")
+    ids = {"canvas": found["id"], "label": found["attachment"] and name[:end]}
     return Claim(
         key=found["id"] or f"anon_{found['anon']}",
-        name=found["name"] or "",
+        name=name[: found.start()],
         ids={kind: value for kind, value in ids.items() if value},
-        # Canvas numbers a name that was used before, which would break `import helpers`.
-        file=re.sub(r"(-\d+)+(?=\.py$)", "", found["file"]),
+        file=_CANVAS_SUFFIX.sub("", name[end:]),
         late=bool(found["late"] or found["early"]),
     )
+
+
+def _likelihood(owner: re.Match[str]) -> tuple[bool, int, bool]:
+    """A team's name and a file's may hold numbers too, as in `team_1_1001_50001_week_2_3.py`.
+    Canvas's own two are long, and there are more files than users."""
+    if not (owner["id"] and owner["attachment"]):
+        return True, 0, True
+    digits = min(len(owner["id"]), len(owner["attachment"]), 4)
+    return bool(owner["late"]), digits, int(owner["attachment"]) > int(owner["id"])
 
 
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
@@ -63,43 +77,29 @@ def moodle(name: str) -> Claim | None:
 
 
 _BRIGHTSPACE = re.compile(
-    r"""(?P<label> (?P<id>\d+)-\d+ \s-\s (?: (?P<login>\S*\d\S*) \s-\s )? (?P<name>.+?) \s?-\s
-        (?P<time> (?:(?!\s-\s).){0,20}? \b20\d\d\b (?:(?!\s-\s).){3,25}? )
-    )(?: \s-\s (?P<file>.+) )?""",
+    r"""(?P<id>\d+)-(?P<origin>\d+) \s-\s (?: (?P<login>\S*\d\S*) \s-\s )? (?P<name>.+?)
+        \s?-\s         (?P<time> (?:(?!\s-\s).){0,20}? \b20\d\d\b (?:(?!\s-\s).){3,25}? )
+        (?: \s-\s (?P<file>.+) )?""",
     re.VERBOSE,
 )
-# English, Dutch, French, German, Spanish and Portuguese.
-_MONTHS = (
-    *("jan|ene", "f[eé][bv]", "m(ar|aa|rt|är)", "a[pvb]r", "m(a[iy]|ei)", "jun|juin", "jul|juil"),
-    *("aug|ao[uû]|ago", "se[pt]", "o[cku]t", "nov", "d[eéi][cz]"),
-)
-_DAY_AND_TIME = re.compile(
-    r"""\D*(?P<day>\d\d?)\D+ (?P<year>\d{4})\D+ (?P<hour>\d\d?)[\s:_.hu]*(?P<minute>\d\d)
-    \s*(?:(?P<half>[ap])\.?\s?m\.?)?""",
+_BRIGHTSPACE_UNDERSCORED = re.compile(
+    r"""(?P<id>\d+)-(?P<origin>\d+) \s-\s (?P<login>[^_\s]+) _ (?P<name>(?:(?!\s-\s).)+?) _
+        (?P<time> [^_]{0,20}? 20\d\d [^_]{0,25} (?: _\d\d (?:\s?[AP]M)? (?=_|$) )? )
+        (?: _(?P<file>.+) )?""",
     re.VERBOSE,
 )
 
 
 def brightspace(name: str) -> Claim | None:
-    if not (found := _BRIGHTSPACE.fullmatch(name)):
+    """The underscored form goes first, since its file's name may hold dashes and a year."""
+    if not (found := _BRIGHTSPACE_UNDERSCORED.fullmatch(name) or _BRIGHTSPACE.fullmatch(name)):
         return None
-    ids = {"brightspace": found["id"], "label": found["label"] + (" - " if found["file"] else "/")}
+    file, time = found["file"] or "", found["time"]
+    ids = {"brightspace": found["id"], "label": name.removesuffix(file) if file else f"{name}/"}
     ids |= {"id": found["login"]} if found["login"] else {}
-    time = found["time"]
-    return Claim(found["id"], found["name"], ids, found["file"] or "", time, spelled_time(time))
-
-
-def spelled_time(text: str) -> datetime | None:
-    """A time like "Mar 29, 2018 1205 PM". Without the month's name it could be read two ways."""
-    time = text.lower()
-    months = [n for n, month in enumerate(_MONTHS, 1) if re.search(rf"\b({month})", time)]
-    if len(months) == 1 and (found := _DAY_AND_TIME.fullmatch(time)):
-        year, day, hour, minute = map(int, found.group("year", "day", "hour", "minute"))
-        if found["half"]:
-            hour = hour % 12 + 12 * (found["half"] == "p")
-        with suppress(ValueError):
-            return datetime(year, months[0], day, hour, minute)
-    return None
+    return Claim(
+        found["id"], found["name"], ids, file, time, read_time(time), origin=found["origin"]
+    )
 
 
 _BLACKBOARD = re.compile(

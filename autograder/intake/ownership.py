@@ -28,7 +28,9 @@ _STAFF_FILE = re.compile(
 
 
 @dataclass
-class Attempt:
+class Upload:
+    """What was handed in at one time, not yet read."""
+
     claim: Claim
     entries: list[Entry] = field(default_factory=list)
 
@@ -36,7 +38,7 @@ class Attempt:
 @dataclass(frozen=True)
 class Sorted:
     system: str
-    attempts: dict[tuple[str, str], dict[str, Attempt]]
+    attempts: dict[tuple[str, str], dict[str, Upload]]
     """By the student's key and name, and then by attempt."""
     ignored: list[str]
 
@@ -59,7 +61,7 @@ def is_nobodys(name: str, entries: list[Entry]) -> bool:
 
 def sort_entries(tops: Tops) -> Sorted:
     system, claims = _recognise(tops)
-    attempts: dict[tuple[str, str], dict[str, Attempt]] = defaultdict(dict)
+    attempts: dict[tuple[str, str], dict[str, Upload]] = defaultdict(dict)
     ignored = []
     for name in tops | claims:
         entries = tops.get(name, [])
@@ -70,7 +72,7 @@ def sort_entries(tops: Tops) -> Sorted:
                 continue
             claims[name] = [layouts.plain(name, is_file(entries))]
         for claim in claims[name]:
-            attempt = attempts[claim.key, claim.name].setdefault(claim.attempt, Attempt(claim))
+            attempt = attempts[claim.key, claim.name].setdefault(claim.attempt, Upload(claim))
             if not claim.is_receipt:
                 attempt.entries += [_as_handed_in(entry, claim) for entry in entries]
     return Sorted(system, attempts, ignored)
@@ -124,6 +126,6 @@ def _with_usernames(claims: dict[str, Claim], tops: Tops) -> dict[str, Claim]:
 
     def named(claim: Claim) -> Claim:
         name, username = people.get(claim.key, ("", claim.key.removeprefix(title)))
-        return replace(claim, key=username, name=name, ids={"username": username})
+        return replace(claim, key=username, name=name, ids={"username": username}, origin=title)
 
     return {name: named(claim) for name, claim in claims.items()}

@@ -9,12 +9,14 @@ from msgspec.structs import replace
 
 from autograder.errors import Refusal
 from autograder.intake.headings import PARTICIPANT, Row, squash
-from autograder.intake.layouts import spelled_time
 from autograder.intake.names import printable, student_names
 from autograder.intake.table import Table, read_table
+from autograder.intake.times import read_times
 
 _ID_ROLES = ("canvas", "moodle", "student", "id", "username", "sid", "email")
 _NOBODY = {"pointspossible", "studenttest", "total", "average"}
+_NO_TEAM = {"", "none", "na", "nan", "nogroup", "defaultgroup", "notamemberofanygroup"}
+_DRAFT = re.compile("draft|concept|brouillon|entwurf|borrador", re.IGNORECASE)
 
 
 class Person(Struct, frozen=True):
@@ -22,7 +24,10 @@ class Person(Struct, frozen=True):
     name: str
     ids: dict[str, str]
     submitted_at: datetime | None = None
-    """Without a zone. Moodle's worksheet has it, and its download doesn't."""
+    """Without a zone, it is on the assignment's clock."""
+    team: str = ""
+    is_draft: bool = False
+    """Moodle's download holds work that was uploaded and never submitted."""
 
     def __str__(self) -> str:
         return (
@@ -31,8 +36,12 @@ class Person(Struct, frozen=True):
 
 
 def read_roster(path: Path) -> list[Person]:
+    return roster_in(read_table(path), path)
+
+
+def roster_in(table: Table, path: Path) -> list[Person]:
     """Each `student` is unique on the roster and safe as a file name."""
-    people = people_in(read_table(path)).values()
+    people = _with_times(table, path)
     # Someone in two sections is listed twice, but two bare names may be two people.
     distinct = {
         (person.student, repr(person) if person.ids else str(number)): person
@@ -54,6 +63,22 @@ def people_in(table: Table) -> dict[int, Person]:
     }
 
 
+def _with_times(table: Table, path: Path) -> list[Person]:
+    people, column = people_in(table), table.roles.get("time")
+    if column is None:
+        return list(people.values())
+    cells = [table.rows[number][column] for number in people]
+    times = read_times(cells)
+    for person, cell, time in zip(people.values(), cells, times, strict=True):
+        # Moodle spells its times in any language, and the staff can't be asked to retype them.
+        if not time and re.search(r"\d", cell) and "moodle" not in table.roles:
+            raise Refusal(
+                f'{path}: the time "{printable(cell[:40])}" of {person} is no date and time, or '
+                "could be read in two ways. Write it like 2027-03-01 21:05."
+            )
+    return [replace(p, submitted_at=t) for p, t in zip(people.values(), times, strict=True)]
+
+
 def _person(roles: dict[str, int], row: Row) -> Person:
     cells = {role: printable(" ".join(row[column].split())) for role, column in roles.items()}
     # Brightspace puts # before an id, a spreadsheet's user an apostrophe, and pandas .0 after it.
@@ -66,4 +91,6 @@ def _person(roles: dict[str, int], row: Row) -> Person:
         name = f"{first} {cells.get('last') or name}".strip()
     if not name and ("canvas" in cells or " " in ids.get("student", "")):
         name = ids.pop("student", "")
-    return Person(next(iter(ids.values()), name), name, ids, spelled_time(cells.get("time", "")))
+    team = "" if squash(cells.get("team", "")) in _NO_TEAM else cells["team"]
+    is_draft = bool(_DRAFT.match(cells.get("status", "")))
+    return Person(next(iter(ids.values()), name), name, ids, team=team, is_draft=is_draft)

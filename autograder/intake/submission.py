@@ -15,7 +15,7 @@ class Submission(Struct, frozen=True):
     """The modules and notebooks, by relative path with forward slashes."""
     name: str = ""
     submitted_at: datetime | None = None
-    """Only where the download states it."""
+    """Only where the download states it. Without a zone, it is on the assignment's clock."""
     problem: str = ""
     """Why there is nothing to grade, in words for the student and the staff."""
     ids: dict[str, str] = {}

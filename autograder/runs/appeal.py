@@ -16,9 +16,9 @@ from autograder.runs.grader import Grader
 
 def find_student(book: Gradebook, who: str) -> str:
     """An appeal comes with a name or an address, and not with an LMS's number."""
-    if book.details(who):
+    if who in book.students():
         return who
-    everyone = book.everyone()
+    everyone = [each.counted.details for each in book.enrolments()]
     matching = match([Person(who, who, {"student": who})], everyone)
     if matching.pairs:
         return matching.pairs[0].student
@@ -29,13 +29,9 @@ def find_student(book: Gradebook, who: str) -> str:
 
 
 def reproduce(book: Gradebook, student: str, *, isolated: bool) -> Result:
-    about = book.about
-    [(files, cases)] = book.rows(
-        "SELECT files, cases FROM editions WHERE digest = ?", about.edition
-    )
     with (
-        unpacked_assignment(about.name, book.bundle(files)) as assignment,
-        Grader(assignment, book.bundle(cases), isolated=isolated) as grader,
+        unpacked_assignment(book.about.name, book.assignment_files()) as assignment,
+        Grader(assignment, book.cases(), isolated=isolated) as grader,
     ):
         return grader.grade(book.submission(student))
 
@@ -60,22 +56,39 @@ def account_of(book: Gradebook, standing: Standing) -> Iterator[str]:
         yield f"  {answer.question.name}: {score} of {answer.question.points:g}"
     if standing.code_override:
         yield f"  all of the code: changed to {standing.code_override.score:g}"
-    if standing.late_percent:
-        yield f"  days late: {standing.days_late}, −{standing.late_percent:g}%"
+    if standing.days_late:
+        slipped = f", slip days spent: {standing.slip_days}" if standing.slip_days else ""
+        yield f"  days late: {standing.days_late}{slipped}, −{standing.late_percent:g}%"
     if standing.final is None:
         yield f"Final: none. {' '.join(standing.waiting) or 'Excused.'}"
     else:
         yield f"Final: {standing.final:g} of {standing.max_final:g}"
     yield ""
-    for each in book.gradings(standing.student):
+    yield from attempts_of(book, standing)
+    for each in book.gradings(standing):
         versions = f"submission {each.work[:8]}, checks {each.edition[:8]}"
         yield f"{each.graded_at}  {each.status} {each.score} ({versions})"
-    groups = ((mark.result.name, mark.result.group) for mark in standing.exercises if mark.note)
-    for entry in (
-        *book.log.history(standing.student),
-        *map(standing.group_notes.__getitem__, groups),
-    ):
-        fields = to_builtins(entry.decision)
-        action = f"{'withdrew' if entry.withdrawn else 'made'} {fields.pop('type')}"
+    notes = (mark.note_change for mark in standing.exercises if mark.note and mark.note_change)
+    for change in (*book.log.history(standing.student), *notes):
+        fields = to_builtins(change.decision)
+        fields.pop("students", None)  # an appeal's account may be shown to the student
+        verb = "withdrew" if change.withdrawn else "made"
+        verb = f"undid change {change.undoes} on" if change.undoes else verb
+        action = f"{verb} {fields.pop('type')}"
         told = ", ".join(f"{key}: {value}" for key, value in fields.items() if value != "")
-        yield f"{entry.made_at.isoformat()}  {entry.author} {action} ({told})"
+        yield f"{change.made_at.isoformat()}  change {change.id}: {change.author} {action} ({told})"
+
+
+def attempts_of(book: Gradebook, standing: Standing) -> Iterator[str]:
+    scores = book.attempt_scores(standing)
+    for number, attempt in enumerate(standing.attempts, 1):
+        time, score = attempt.submitted_at, scores[attempt.work]
+        when = f"{time.astimezone(standing.about.zone):%Y-%m-%d %H:%M}" if time else "no time given"
+        facts = [when, *["late"] * bool(attempt.late), f"run {attempt.run}"]
+        facts += [
+            f"submission {attempt.work[:8]}",
+            "not graded" if score is None else f"code {score:g}",
+        ]
+        facts += [f"from {attempt.details.student}"] * bool(standing.team)
+        counts = "  (counts)" if attempt.work == standing.work else ""
+        yield f"Attempt {number}: {', '.join(facts)}{counts}"

@@ -50,7 +50,16 @@ def graded(tmp_path_factory, linear):
         folder = tmp_path_factory.mktemp(system)
         download = downloads.save(folder / "class.zip", getattr(downloads, system)(works))
         with patch("autograder.runs.pipeline.record_in_parallel", return_value=cases):
-            run("grade", "linear_regression", download, "--out", folder / "out", "--jobs", 1)
+            run(
+                "grade",
+                "linear_regression",
+                download,
+                "--out",
+                folder / "out",
+                "--jobs",
+                1,
+                "--no-repairs",
+            )
         with Gradebook(folder / "out") as book:
             book.log.decide(Excusal(book.students()[3]), "staff")
         return folder / "out"

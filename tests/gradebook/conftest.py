@@ -1,45 +1,43 @@
-import shutil
-from functools import partial
-from types import SimpleNamespace
+from contextlib import ExitStack
 
 import pytest
+from msgspec.structs import replace
 
-from autograder.course.reader import read_assignment
-from autograder.gradebook import Gradebook
-from autograder.runs.pipeline import run_grading
-from autograder.runs.pool import grade_class
-from tests.writing import rewritten
-
-ANSWER = '\nanswer_why_descent = "It scales."\n'
+from autograder.course.reader import assignment_from
+from autograder.gradebook.records import Attempt
+from autograder.gradebook.updates import Edition
+from autograder.grading.cases import record_cases
+from autograder.runs.grader import Grader
+from tests.gradebook.week import Week
 
 
 @pytest.fixture(scope="session")
-def graded_once(tmp_path_factory, linear):
-    root = tmp_path_factory.mktemp("course")
-    shutil.copytree(linear.folder, root / linear.name)
-    (root / "in").mkdir()
-    (root / "in/s001.py").write_text(linear.source + ANSWER)
-    (root / "in/s002.py").write_text(rewritten(linear, add_bias="return np.c_[X[:, 0] * 0 + 7, X]"))
-    (root / "in/s003.py").write_text(rewritten(linear, add_bias="return [[7, *x] for x in X]"))
-    run_grading(linear, root / "in", root / "out", grade_class)
-    return root
+def grade_once():
+    """Grades in the real sandbox, but the same work under the same checks only once."""
+    graders, results = {}, {}
+
+    def grade_class(assignment, cases, submissions):
+        edition = Edition(assignment, "").digest
+        for submission in submissions:
+            if (key := (edition, Attempt.of(submission).work)) not in results:
+                if edition not in graders:
+                    own = assignment_from(assignment.folder, assignment.files)
+                    graders[edition] = stack.enter_context(Grader(own, cases))
+                results[key] = graders[edition].grade(submission)
+            yield replace(results[key], student=submission.student)
+
+    with ExitStack() as stack:
+        yield grade_class
 
 
 @pytest.fixture
-def course(graded_once, tmp_path, linear):
-    """A graded class of three: one right, and two who are wrong in the same way."""
-    root = shutil.copytree(graded_once, tmp_path / "course")
+def quickly(monkeypatch):
+    """Leaves out what would start more processes. test_commands.py has the whole of `grade`."""
+    monkeypatch.setattr("autograder.runs.pipeline.record_in_parallel", record_cases)
+    monkeypatch.setattr("autograder.runs.pipeline.require_full_marks", lambda *_, **__: None)
 
-    def regrade(**options):
-        assignment = read_assignment(root / linear.name)
-        return run_grading(
-            assignment, root / "in", root / "out", partial(grade_class, jobs=1), **options
-        )
 
-    def edit(file, old, new):
-        path = root / linear.name / file
-        assert old in path.read_text()
-        path.write_text(path.read_text().replace(old, new, 1))
-
-    with Gradebook(root / "out") as book:
-        yield SimpleNamespace(root=root, book=book, regrade=regrade, edit=edit)
+@pytest.fixture
+def week(tmp_path, monkeypatch, grade_once, quickly):
+    monkeypatch.chdir(tmp_path)
+    return Week(tmp_path, grade_once)

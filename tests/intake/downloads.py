@@ -29,9 +29,9 @@ def save(path, files):
     return path
 
 
-def read(path, **options):
+def read(path):
     """The download, and its submissions by student."""
-    with open_download(path, assignment="linear_regression", **options) as download:
+    with open_download(path, assignment="linear_regression") as download:
         submissions = {each.student: each for each in download}
         assert len(submissions) == len(download)
         return download, submissions

@@ -101,7 +101,7 @@ def assert_sound(found):
 @settings(max_examples=300)
 @given(st.dictionaries(names, file_bodies, max_size=5))
 def test_any_names_give_sound_submissions(tmp_path_factory, files):
-    assert_sound(read(save(tmp_path_factory.getbasetemp() / "any.zip", files), timezone="UTC")[1])
+    assert_sound(read(save(tmp_path_factory.getbasetemp() / "any.zip", files))[1])
 
 
 @settings(max_examples=300)

@@ -1,4 +1,5 @@
 from contextlib import suppress
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
@@ -122,3 +123,38 @@ def test_an_id_column_tells_namesakes_apart(roster):
     twins = [Person(n, "Student A", {"brightspace": n}) for n in "12"]
     matching = match(roster("name,id\nStudent A,2\nStudent A,1"), twins)
     assert matching.pairs == {0: twins[1], 1: twins[0]}
+
+
+def times_in(tmp_path, *cells):
+    rows = "".join(f's00{n},"{cell}"\n' for n, cell in enumerate(cells))
+    (tmp_path / "times.csv").write_text(f"student,Submitted at\n{rows}", encoding="utf-8")
+    return [person.submitted_at for person in read_roster(tmp_path / "times.csv")]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("2027-03-02 21:05",),
+        ("2027-03-02T21:05:00",),
+        ("2027/3/2 21:05",),
+        ("02.03.2027 21:05",),
+        ("2/3/2027 21:05", "13/3/2027 9:00"),
+        ("3/2/27 9:05 PM", "3/13/27 9:00 AM"),
+        ("Tuesday, 2 March 2027, 9:05 PM",),
+        ("mardi 2 mars 2027, 21:05",),
+    ],
+)
+def test_a_column_of_times_as_people_and_spreadsheets_spell_it(tmp_path, cells):
+    first, *_, blank = times_in(tmp_path, *cells, "")
+    assert (first, blank) == (datetime(2027, 3, 2, 21, 5), None)
+
+
+def test_a_time_keeps_its_zone(tmp_path):
+    expected = datetime(2027, 3, 2, 20, 5, tzinfo=UTC)
+    assert times_in(tmp_path, "2027-03-02 12:05:00 -0800", "2027-03-02T20:05Z") == [expected] * 2
+
+
+@pytest.mark.parametrize("cell", ["2/3/2027 21:05", "2027-03-02", "21:05", "46448.88"])
+def test_a_time_that_is_unclear_is_refused(tmp_path, cell):
+    with pytest.raises(Refusal, match=r"of s000 .* Write it like"):
+        times_in(tmp_path, cell)

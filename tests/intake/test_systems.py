@@ -52,16 +52,14 @@ def test_a_student_is_the_same_in_a_class_of_one(tmp_path, system):
 
 
 @pytest.mark.parametrize("system", [downloads.brightspace, downloads.blackboard])
-def test_a_time_without_a_zone_is_known_only_with_the_assignments(tmp_path, system):
-    path = save(tmp_path / "class.zip", system({1: WORK}))
-    [zoned], [bare] = read(path, timezone="Europe/Brussels")[1].values(), read(path)[1].values()
-    assert zoned.submitted_at == datetime(2027, 3, 1, 20, 5, tzinfo=UTC)
-    assert bare.submitted_at is None
+def test_a_time_without_a_zone_stays_so(tmp_path, system):
+    [found] = read(save(tmp_path / "class.zip", system({1: WORK})))[1].values()
+    assert found.submitted_at == datetime(2027, 3, 1, 21, 5)
 
 
 @pytest.mark.parametrize("system", [downloads.canvas, downloads.moodle, downloads.folder])
 def test_no_time_is_taken_from_a_files_date(tmp_path, system):
-    _, found = read(save(tmp_path / "class.zip", system({1: WORK})), timezone="UTC")
+    _, found = read(save(tmp_path / "class.zip", system({1: WORK})))
     assert [each.submitted_at for each in found.values()] == [None]
 
 
@@ -85,6 +83,35 @@ def test_canvas_marks_and_namesakes(tmp_path):
     }
     assert "`text.html`" in found["13"].problem
     assert download.ignored == ("notes.pdf",)
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        ("team_1_1001_50001_a.py", "a.py"),
+        ("team_12_345_LATE_1001_50001_2_3_a.py", "2_3_a.py"),
+        ("project_2_team_101_1001_50001_week_2_3.py", "week_2_3.py"),
+        ("class_2027_1001_50001_a.py", "a.py"),
+        ("s001student_1001_50001_20270301_a.py", "20270301_a.py"),
+        ("s001student_1001_50001_helpers-0b5c1f0e-7a3d-4c21-9e55-123456789012.py", "helpers.py"),
+        ("s001student_1001_50001_helpers-2-0b5c1f0e-7a3d-4c21-9e55-12345678901f.py", "helpers.py"),
+    ],
+)
+def test_canvas_tells_its_own_numbers_from_those_in_names(tmp_path, name, file):
+    _, found = read(save(tmp_path / "class.zip", {name: WORK}))
+    assert {student: list(each.files) for student, each in found.items()} == {"1001": [file]}
+
+
+@pytest.mark.parametrize(
+    "time", ["Mar {}, 2027 905 PM", "Mar {}, 2027 9_05 PM", "2027-03-0{} 2105"]
+)
+def test_brightspace_with_underscores_keeps_a_students_attempts_together(tmp_path, time):
+    files = {f"7001-88 - 0101_van s001_{time.format(day)}_day_{day}.py": WORK for day in (1, 2)}
+    download, found = read(save(tmp_path / "class.zip", files))
+    assert (download.system, list(found), len(list(download))) == ("brightspace", ["7001"], 2)
+    last = found["7001"]
+    assert (last.name, last.ids["id"], list(last.files)) == ("van s001", "0101", ["day_2.py"])
+    assert last.submitted_at == datetime(2027, 3, 2, 21, 5)
 
 
 @pytest.mark.parametrize("pattern", ["s00{}_2027_3_work.py", "hw_1_{}_work.py"])
@@ -121,8 +148,8 @@ def test_moodle_in_old_and_flat_layouts(tmp_path):
 @pytest.mark.parametrize("joint", [" - ", "/"])
 def test_brightspace_dates(tmp_path, spelling, hour, joint):
     files = {f"1-8 - Student s001-b - {spelling}{joint}a - 2027 b.py": WORK}
-    _, found = read(save(tmp_path / "class.zip", files), timezone="UTC")
-    assert found["1"].submitted_at == datetime(2027, 3, 9, hour, 5, tzinfo=UTC)
+    _, found = read(save(tmp_path / "class.zip", files))
+    assert found["1"].submitted_at == datetime(2027, 3, 9, hour, 5)
     assert (found["1"].name, list(found["1"].files)) == ("Student s001-b", ["a - 2027 b.py"])
 
 

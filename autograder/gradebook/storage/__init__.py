@@ -1,0 +1,1 @@
+"""The gradebook's file: all of the SQL, and none of the rules."""
