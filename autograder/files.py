@@ -1,13 +1,19 @@
 """Text in, whole files out."""
 
+import re
 from pathlib import Path
+
+_CODING_LINE = re.compile(rb"(?:[^\r\n]*(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)")
 
 
 def decode(data: bytes) -> str:
-    """Read bytes as people's editors save them: UTF-8, anything with a BOM, or Windows' default."""
+    """Read bytes as editors save them: by a BOM, as UTF-8, by a `# coding:` line, or as Windows."""
     from bs4.dammit import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    declared = [line[1].decode()] if (line := _CODING_LINE.match(data)) else []
+    # Latin-1 takes any bytes, so nothing is ever guessed.
+    encodings = ["utf-8", *declared, "windows-1252", "latin-1"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 

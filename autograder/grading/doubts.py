@@ -1,23 +1,60 @@
 """Reasons for a person to look at a result, where a mark may say less than the student did."""
 
+import ast
 from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 
 from autograder.boundary.errors import Raised
 from autograder.course.outline import Question
+from autograder.files import decode
 from autograder.grading.result import Answer, ExerciseResult
 from autograder.loading.answers import is_misplaced
 from autograder.loading.work import Work
+from autograder.sandbox.obstacles import OBSTACLE
 
 
 def about_code(
     work: Work, exercises: Sequence[ExerciseResult], errors: list[Raised]
 ) -> Iterator[str]:
-    failed = [each.name for each in exercises if each.failure and each.name in work.written]
-    if failed and any(error.error == "Halt" for error in errors):
-        yield "Code that the graded functions use had to be stopped while it was loaded."
-    for name in failed:
-        for helper in work.selection.redefined_below(work.written[name].statement, name):
-            yield f"`{name}` uses `{helper}`, which is defined again further down. The last counts."
+    failed = {each.name: each.failure for each in exercises if each.failure}
+    if not failed:
+        return
+    yield from _wrong_file(work)
+    tried = [name for name in failed if name in work.written]
+    if not tried:
+        return
+    if any(error.error == "Halt" for error in errors):
+        yield "Code that the exercises use had to be stopped while it was loaded."
+    messages = [failed[name].message for name in tried]
+    if any(OBSTACLE in text for text in (*messages, *(error.error for error in errors))):
+        yield "The sandbox stopped an allowed library, which may not be the student's fault."
+    yield from _edited_provided(work, tried)
+
+
+def _wrong_file(work: Work) -> Iterator[str]:
+    """Another assignment may share a name or two with this one."""
+    selection, targets = work.selection, work.selection.brief.targets
+    present = sum(
+        name in work.written or getattr(work.absence(name), "kind", "missing") != "missing"
+        for name in targets
+    )
+    strangers = sum(
+        isinstance(each.node, ast.FunctionDef | ast.ClassDef) and each not in selection.needed
+        for each in work.sources[0].statements
+    )
+    if not present:
+        yield "None of this assignment's exercises is there. Is it the wrong file?"
+    elif 2 * present <= len(targets) and strangers >= present:
+        yield "Most of this assignment's exercises aren't there. Is it the wrong file?"
+
+
+def _edited_provided(work: Work, failed: Sequence[str]) -> Iterator[str]:
+    provided = work.selection.brief.provided
+    for file, data in work.files.items():
+        module = PurePosixPath(file).stem
+        is_edited = module in provided and decode(data).split() != provided[module].split()
+        if is_edited and module in work.uses(failed):
+            yield f"`{file}` differs from the course's copy, which is the one that counts."
 
 
 def about_answers(

@@ -54,7 +54,7 @@ class Examiner(ExitStack):
                 for exercise in assignment.exercises
             }
             stand_ins = StandIns(assignment, self.interface, wants_arrays, self.open_sandbox)
-            self._stand_ins = parts.enter_context(closing(stand_ins))
+            self.stand_ins = parts.enter_context(closing(stand_ins))
             self._judge = Judge()
             self.enter_context(parts.pop_all())
 
@@ -77,6 +77,7 @@ class Examiner(ExitStack):
     ) -> Evaluation:
         """A failure that an earlier exercise may have caused is tried again in a new process."""
         while True:
+            self._switch(exercise, help_)
             was_fresh = self.sandbox.is_fresh
             evaluation = self._evaluate(exercise, help_, public_only)
             is_in_doubt = evaluation.may_be_inherited and not was_fresh
@@ -88,13 +89,23 @@ class Examiner(ExitStack):
     def begin(self, exercise: Exercise, help_: Help = NO_HELP) -> tuple[Process, Relay]:
         """The student's process, ready for an exercise's calls. May raise a `Halt`."""
         rehearsals, task = self.rehearsals_of(exercise), exercise.task
-        # A power of two says next to nothing about the size of the solution's answers.
-        longest = max(each.longest_message for each in rehearsals)
-        room = max(limits.VALUE_SIZE, 2 ** (4 * longest).bit_length())
-        relay, process = self._stand_ins.offer(exercise, room, help_), self.sandbox.process()
+        relay = self._switch(exercise, help_)
+        process = self.sandbox.process()
         traffic = sum(each.traffic for each in rehearsals)
         process.begin(relay.begin, task.time_limit, task.memory_limit, traffic=traffic, relay=relay)
         return process, relay
+
+    def _switch(self, exercise: Exercise, help_: Help) -> Relay:
+        """A variable is computed on loading, so its stand-ins must serve from the start."""
+        # A power of two says next to nothing about the size of the solution's answers.
+        longest = max(each.longest_message for each in self.rehearsals_of(exercise))
+        room = max(limits.VALUE_SIZE, 2 ** (4 * longest).bit_length())
+        relay = self.stand_ins.offer(exercise, room, help_)
+        if exercise.kind == "variable" and relay.begin.loans:
+            self.sandbox.switch(help_.program, relay.begin, relay)
+        else:
+            self.sandbox.switch(help_.program)
+        return relay
 
     def _evaluate(self, exercise: Exercise, help_: Help, public_only: bool) -> Evaluation:
         rehearsals = self.rehearsals_of(exercise, public_only=public_only)
@@ -110,4 +121,5 @@ class Examiner(ExitStack):
             verdict = verdicts[rehearsal.check] = self._judge.verdict(rehearsal, process)
             if verdict.halt:
                 break
-        return Evaluation(exercise, verdicts, tuple(sorted(relay.called)))
+        stood_in = relay.called.union(self.stand_ins.values_of(help_.replaced))
+        return Evaluation(exercise, verdicts, tuple(sorted(stood_in)))

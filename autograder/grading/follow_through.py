@@ -1,13 +1,19 @@
-"""One mistake costs marks once: a failed exercise is tried again with right earlier ones."""
+"""Give each exercise its fairest evaluation.
+
+One mistake costs marks once, so a failed exercise is tried again with right earlier ones. And no
+guess of the loader's costs any, so it is then tried in the submission's other readings.
+"""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autograder.course.assignment import Exercise
 from autograder.grading.evaluation import Evaluation
 from autograder.grading.examiner import Examiner
 from autograder.grading.stand_ins import Help
+from autograder.grading.verdict import stopped
 from autograder.loading.work import Work
+from autograder.sandbox.program import Program
 
 
 @dataclass
@@ -19,35 +25,76 @@ class FollowThrough:
     public_only: bool = False
     right: dict[str, Evaluation] = field(default_factory=dict)
     wrong: set[str] = field(default_factory=set)
+    """In the first reading, which is the one that later exercises start from."""
     hopeless: set[str] = field(default_factory=set)
     """Unwritten, endless or greedy for memory, and so not worth calling again."""
+    doubts: list[str] = field(default_factory=list)
+    _misread: set[str] = field(default_factory=set)
+    """Right in another reading. They may be stood in for, but that is no credit to report."""
+    _unaided: dict[str, Evaluation] = field(default_factory=dict)
 
     def run(self, only: Collection[str] = ()) -> Iterator[tuple[Exercise, Evaluation | None]]:
         """An exercise that isn't written has no evaluation. The examiner must hold the program."""
-        for exercise in self.examiner.assignment.exercises:
-            has_checks = self.examiner.rehearsals_of(exercise, public_only=self.public_only)
-            if (only and exercise.name not in only) or not has_checks:
-                continue
-            if self.work.attempts(exercise.name):
-                yield exercise, self._best_evaluation(exercise)
+        attempted = {
+            exercise: self.work.attempts(exercise.name)
+            for exercise in self.examiner.assignment.exercises
+            if exercise.name in (only or [exercise.name])
+            and self.examiner.rehearsals_of(exercise, public_only=self.public_only)
+        }
+        # Each change of program runs the analysis again, so the variables are read in one go.
+        for exercise in attempted:
+            if attempted[exercise] and exercise.kind == "variable":
+                self._unaided[exercise.name] = self._evaluate(exercise, self.work.program, ())
+        for exercise in attempted:
+            if attempted[exercise]:
+                best = self._unless_forbidden(self._in_the_best_reading(exercise))
+                if not self._misread.isdisjoint(best.stand_ins):
+                    best = replace(best, stand_ins=tuple(sorted({*best.stand_ins} - self._misread)))
+                yield exercise, best
             else:
                 self.hopeless.add(exercise.name)
                 yield exercise, None
 
-    def _best_evaluation(self, exercise: Exercise) -> Evaluation:
-        failed = self._used_by(exercise, self.wrong | self.hopeless)
-        best = self._evaluate(exercise, failed & self.hopeless)
-        if not best.is_flawless and failed & self.wrong:
-            # On a tie, the evaluation with stand-ins shows this exercise's own fault.
-            best = max(self._evaluate(exercise, failed), best, key=_merit)
-        if best.flaws and best.stand_ins and not best.spoils_the_process:
-            best = max(best, self._evaluate(exercise, failed, as_lists=True), key=_merit)
-        if best.flaws and not best.spoils_the_process and (more := self._unlike(exercise, failed)):
-            best = max(best, self._evaluate(exercise, failed | more), key=_merit)
+    def _in_the_best_reading(self, exercise: Exercise) -> Evaluation:
+        best = self._with_the_best_help(exercise, self.work.program)
         if best.is_flawless:
             self.right[exercise.name] = best
-        else:
-            (self.hopeless if best.spoils_the_process else self.wrong).add(exercise.name)
+            return best
+        failed = self.hopeless if best.spoils_the_process else self.wrong
+        doubt, most = "", best.merit
+        for reading in self.work.readings(exercise.name):
+            other = self._with_the_best_help(exercise, reading.program)
+            if other.merit > best.merit and not reading.doubt:
+                best = other
+            if other.merit > most:
+                doubt, most = reading.doubt, other.merit
+            if other.is_flawless and not reading.doubt:
+                best, doubt = other, ""
+                break
+        self.doubts += [doubt] * (bool(doubt) and most > best.merit)
+        failed.add(exercise.name)
+        if best.is_flawless:
+            self._misread.add(exercise.name)
+        return best
+
+    def _with_the_best_help(self, exercise: Exercise, program: Program) -> Evaluation:
+        failed = self._used_by(exercise, self.wrong | self.hopeless)
+        if exercise.kind == "variable":
+            is_first = program is self.work.program
+            own = (
+                self._unaided[exercise.name] if is_first else self._evaluate(exercise, program, ())
+            )
+            if own.is_flawless or not failed:
+                return own
+            return max(self._evaluate(exercise, program, failed), own, key=_merit)
+        best = self._evaluate(exercise, program, failed & self.hopeless)
+        if not best.is_flawless and failed & self.wrong:
+            # On a tie, the evaluation with stand-ins shows this exercise's own fault.
+            best = max(self._evaluate(exercise, program, failed), best, key=_merit)
+        if best.flaws and best.stand_ins and not best.spoils_the_process:
+            best = max(best, self._evaluate(exercise, program, failed, as_lists=True), key=_merit)
+        if best.flaws and not best.spoils_the_process and (more := self._unlike(exercise, failed)):
+            best = max(best, self._evaluate(exercise, program, failed | more), key=_merit)
         return best
 
     def _unlike(self, exercise: Exercise, failed: set[str]) -> set[str]:
@@ -65,15 +112,29 @@ class FollowThrough:
             return set()
         rehearsals = self.examiner.rehearsals_of(exercise, public_only=self.public_only)
         called = {exercise.name}.union(*(each.exercises for each in rehearsals))
-        tops = {name.partition(".")[0] for name in called}
-        used = tops | self.work.selection.names_used_by(tops)
-        return {name for name in candidates if name.partition(".")[0] in used}
+        return self.work.uses(called).intersection(candidates)
 
     def _evaluate(
-        self, exercise: Exercise, replaced: Collection[str], *, as_lists: bool = False
+        self,
+        exercise: Exercise,
+        program: Program,
+        replaced: Collection[str],
+        *,
+        as_lists: bool = False,
     ) -> Evaluation:
-        help_ = Help(replaced, self.hopeless, as_lists)
+        values = self.examiner.stand_ins.values_of(replaced)
+        if self.public_only:  # the student sees this result at once, and a value is an answer
+            replaced, values = set(replaced) - values.keys(), {}
+        help_ = Help(replaced, self.hopeless, as_lists, self.work.with_values(program, values))
         return self.examiner.evaluate(exercise, help_, public_only=self.public_only)
+
+    def _unless_forbidden(self, evaluation: Evaluation) -> Evaluation:
+        exercise = evaluation.exercise
+        if not (use := self.work.forbidden_use(exercise.name)):
+            return evaluation
+        return Evaluation(
+            exercise, dict.fromkeys(evaluation.verdicts, stopped(exercise.name, use.message))
+        )
 
 
 def _merit(evaluation: Evaluation) -> tuple[float, int]:

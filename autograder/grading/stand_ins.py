@@ -1,7 +1,7 @@
-"""The reference, standing in for a student's wrong earlier functions, methods and classes.
+"""The reference, standing in for a student's wrong earlier exercises.
 
-It runs on arguments that the student chose, so it has a sandbox of its own, with the same limits.
-The grader only carries frames between the two.
+A variable's value is copied in. Code runs on arguments that the student chose, so it has a sandbox
+of its own, with the same limits. The grader only carries frames between the two.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -19,7 +19,9 @@ from autograder.course.interface import members_of
 from autograder.loading.work import read_work
 from autograder.sandbox import messages
 from autograder.sandbox.messages import Begin, Frame, Loan, body_of
+from autograder.sandbox.pickles import pickled
 from autograder.sandbox.process import Process
+from autograder.sandbox.program import Program
 from autograder.sandbox.sandbox import Sandbox
 from autograder.sandbox.watch import Halt
 
@@ -36,6 +38,8 @@ class Help:
     """Those whose own code isn't worth running even beside it."""
     as_lists: bool = False
     """For code that counts on the lists that its own functions would return."""
+    program: Program | None = None
+    """If not the one that is held: another reading, or one with the solution's values in it."""
 
 
 NO_HELP = Help()
@@ -115,6 +119,19 @@ class StandIns:
         self._assignment = assignment
         self._wants_arrays = wants_arrays
         self._open_sandbox = open_sandbox
+        modules = [file.removesuffix(".py") for file in assignment.sources]
+        with assignment.inside():  # now, before any check can change them
+            self._values = {
+                each.name: pickled(
+                    {n: getattr(each.solution, n, None) for n in each.names}, modules
+                )
+                for each in assignment.exercises[:-1]
+                if each.kind == "variable"
+            }
+
+    def values_of(self, exercises: Collection[str]) -> dict[str, dict[str, bytes]]:
+        """What the solution's names hold, for those that are variables."""
+        return {name: values for name, values in self._values.items() if name in exercises}
 
     def offer(self, exercise: Exercise, room: int, help_: Help) -> Relay:
         lent = map(self._assignment.exercise, sorted(help_.replaced))
@@ -129,9 +146,7 @@ class StandIns:
     @cached_property
     def sandbox(self) -> Sandbox:
         assignment, sandbox = self._assignment, self._open_sandbox()
-        sandbox.hold(
-            read_work(assignment.solution_files, assignment.name, assignment.names).program
-        )
+        sandbox.hold(read_work(assignment.solution_files, assignment).program)
         return sandbox
 
     def _loans(self, exercise: Exercise, help_: Help) -> Iterator[Loan]:

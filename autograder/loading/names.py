@@ -1,4 +1,4 @@
-"""Which names a piece of code binds, reads and changes."""
+"""Which names a piece of code binds and reads."""
 
 import ast
 import dis
@@ -10,16 +10,26 @@ IMPORTS = (ast.Import, ast.ImportFrom)
 
 
 def is_stub(node: ast.stmt) -> bool:
-    """Whether this is a function that does nothing before it gives up."""
-    if not isinstance(node, ast.FunctionDef):
-        return False
-    for statement in node.body:
-        if isinstance(statement, ast.Raise):
-            return "NotImplemented" in ast.unparse(statement)
-        is_filler = isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
-        if not (is_filler or isinstance(statement, ast.Pass)):
-            return False
-    return True
+    """Whether this is a function or a plain class with nothing in it but giving up."""
+    if isinstance(node, ast.FunctionDef) or (isinstance(node, ast.ClassDef) and not node.bases):
+        return all(map(_is_filler, node.body))
+    return False
+
+
+def _is_filler(node: ast.stmt) -> bool:
+    match node:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+        case ast.Raise(ast.Call(ast.Name(error)) | ast.Name(error)):
+            return error.startswith("NotImplemented") or error == "SyntaxError"
+    return is_placeholder(node)
+
+
+def is_placeholder(node: ast.stmt) -> bool:
+    """True of `best_k = ...` and of `return ...`."""
+    value = node.value if isinstance(node, ast.Assign | ast.AnnAssign | ast.Return) else None
+    parts = value.elts if isinstance(value, ast.Tuple) and value.elts else [value]
+    return all(isinstance(part, ast.Constant) and part.value is ... for part in parts)
 
 
 def bound_names(node: ast.AST) -> Iterator[str]:
@@ -31,12 +41,7 @@ def bound_names(node: ast.AST) -> Iterator[str]:
         yield node.id
     elif not isinstance(node, ast.comprehension | ast.Lambda | ast.Constant):
         for child in ast.iter_child_nodes(node):
-            if not isinstance(child, ast.expr) or _may_bind(child):
-                yield from bound_names(child)
-
-
-def _may_bind(node: ast.expr) -> bool:
-    return isinstance(node, ast.Name | ast.Tuple | ast.List | ast.Starred | ast.NamedExpr)
+            yield from bound_names(child)
 
 
 def mentioned_names(code: CodeType) -> Iterator[str]:
@@ -44,14 +49,12 @@ def mentioned_names(code: CodeType) -> Iterator[str]:
     return (name for each in _with_inner(code) for name in each.co_names)
 
 
-def reads_global(code: CodeType, name: str) -> bool:
-    """Exact, but slower than `mentioned_names`."""
-    return any(
-        step.argval == name and ("GLOBAL" in step.opname or step.opname == "LOAD_NAME")
-        for each in _with_inner(code)
-        if name in each.co_names
-        for step in dis.get_instructions(each)
-    )
+def global_names(code: CodeType) -> Iterator[str]:
+    """Those that it reads. Exact, but slower than `mentioned_names`."""
+    for each in _with_inner(code):
+        for step in dis.get_instructions(each):
+            if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+                yield step.argval
 
 
 def _with_inner(code: CodeType) -> Iterator[CodeType]:
@@ -62,28 +65,12 @@ def _with_inner(code: CodeType) -> Iterator[CodeType]:
 
 
 def root_name(node: ast.AST) -> str:
-    """`table` for `table[0].append`."""
-    while isinstance(node, ast.Attribute | ast.Subscript):
-        node = node.value
+    """`table` for `table[0].append` and for `table.get(0).append`."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call | ast.Starred):
+        node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else ""
 
 
 def called_names(node: ast.AST) -> set[str]:
     calls = (each.func for each in ast.walk(node) if isinstance(each, ast.Call))
     return {function.id for function in calls if isinstance(function, ast.Name)}
-
-
-def changed_by(definition: ast.stmt) -> set[str]:
-    """The globals that a set-up function assigns, or whose items or methods it uses."""
-    names, local = set(), set()
-    for node in ast.walk(definition):
-        if isinstance(node, ast.Global):
-            names.update(node.names)
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            local.add(node.id)
-    for node in ast.walk(definition):
-        if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store):
-            names.update({root_name(node)} - local)
-        elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            names.update({root_name(node.func)} - local)
-    return names

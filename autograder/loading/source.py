@@ -1,13 +1,16 @@
-"""The parsed files of a submission, and which of them was worked on."""
+"""The parsed files of a submission."""
 
-import ast
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from autograder.loading.listing import Listing
-from autograder.loading.names import bound_names, is_stub
-from autograder.loading.parser import Broken, Parsed, parse_listing
+from autograder.loading.brief import Brief
+from autograder.loading.listing import Listing, Unreadable, read_listing
+from autograder.loading.magics import WRITTEN_FILE
+from autograder.loading.parser import parse_listing
+from autograder.loading.statements import Broken, Parsed
+
+MOST_FILES = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,7 +20,8 @@ class Source:
     broken: list[Broken]
 
     @classmethod
-    def parse(cls, listing: Listing) -> "Source":
+    def read(cls, file: str, data: bytes) -> "Source":
+        listing = read_listing(file, data)
         return cls(listing, *parse_listing(listing))
 
     @property
@@ -25,20 +29,38 @@ class Source:
         return PurePosixPath(self.listing.file)
 
 
-@dataclass(frozen=True)
-class Definition:
-    """Where a student wrote a function."""
+def read_sources(files: Mapping[str, bytes], brief: Brief) -> tuple[list[Source], list[str]]:
+    """The student's own files, and a sentence on each that can't be read."""
+    if len(files) > MOST_FILES:
+        raise Unreadable(f"There are more than {MOST_FILES} modules and notebooks.")
+    sources, problems = [], []
+    for file in sorted(files):
+        try:
+            if not is_the_courses(file, brief):
+                sources.append(Source.read(file, files[file]))
+        except Unreadable as problem:
+            problems.append(f"`{file}` {problem}.")
+    if not sources:
+        raise Unreadable(" ".join(problems) or "There is no `.py` file or notebook with your work.")
+    return sources, problems
 
-    source: Source
-    statement: Parsed
+
+def is_the_courses(file: str, brief: Brief) -> bool:
+    path = PurePosixPath(file)
+    is_provided = path.suffix == ".py" and path.stem in brief.provided
+    return is_provided or f"checks_{brief.name}" in path.parent.parts
 
 
-Definitions = dict[str, Definition]
+def written_modules(notebook: Source) -> Iterator[Source]:
+    """Those that its cells write with `%%writefile`."""
+    for cell in notebook.listing.code[:MOST_FILES]:
+        if written := WRITTEN_FILE.match(cell.text):
+            yield Source.read(written[1], cell.text[written.end() :].encode())
 
 
 def importable(sources: Sequence[Source], beside: Source | None = None) -> dict[str, Source]:
     """Modules under every name that a search path could give them. The nearest takes a name."""
-    modules = [each for each in sources if not each.listing.is_notebook and each is not beside]
+    modules = [each for each in sources if not each.listing.is_notebook]
     modules.sort(
         key=lambda each: (
             not beside or each.path.parent != beside.path.parent,
@@ -51,75 +73,3 @@ def importable(sources: Sequence[Source], beside: Source | None = None) -> dict[
         for start in range(len(parts)):
             names.setdefault(".".join(parts[start:]), source)
     return names
-
-
-class Finder:
-    """Finds the exercises that a file defines, or imports from another. Stubs don't count."""
-
-    def __init__(self, modules: Mapping[str, Source], exercises: Collection[str]) -> None:
-        self._modules = modules
-        self._exercises = exercises
-        self._found: dict[Source, Definitions] = {}
-
-    def definitions(self, source: Source) -> Definitions:
-        if source not in self._found:
-            found = self._found[source] = {}  # before the search, since imports may go round
-            for each in source.statements:
-                found |= self._added_by(each, source, found)
-        return self._found[source]
-
-    def _added_by(self, each: Parsed, source: Source, found: Definitions) -> Definitions:
-        node, names = each.node, set(bound_names(each.node))
-        if isinstance(node, ast.ImportFrom) and (origin := self._modules.get(node.module or "")):
-            [alias] = node.names
-            if not alias.asname:
-                theirs = self.definitions(origin)
-                return {name: theirs[name] for name in theirs if alias.name in (name, "*")}
-        if is_stub(node):
-            return {}
-        if not isinstance(node, ast.FunctionDef) or each.in_prose or each.in_main_guard:
-            names -= found.keys()
-        return {name: Definition(source, each) for name in names if name in self._exercises}
-
-
-def choose_main(
-    sources: Sequence[Source], assignment: str, exercises: Collection[str]
-) -> tuple[Source, list[Source]]:
-    """The file with the most work in it, and any others whose work it may not replace."""
-    if len(sources) == 1:
-        return sources[0], []
-    finder = Finder(importable(sources), exercises)
-    work = {
-        source: {
-            name: definition
-            for name, definition in finder.definitions(source).items()
-            if not isinstance(definition.statement.node, ast.ImportFrom)
-        }
-        for source in sources
-    }
-
-    def merit(source: Source) -> tuple[int, ...]:
-        broken = {name for each in source.broken for name in each.defines if name in exercises}
-        own = sum(definition.source is source for definition in work[source].values())
-        is_named = source.path.stem.lower() == assignment.lower()
-        is_module = not source.listing.is_notebook
-        return (
-            len(broken.union(work[source])),
-            own + len(broken),
-            is_named,
-            is_module,
-            -len(source.path.parts),
-        )
-
-    main = max(sources, key=merit)
-    return main, [other for other in sources if _is_rival(work[other], work[main])]
-
-
-def _is_rival(other: Definitions, main: Definitions) -> bool:
-    """One that was left halfway or sooner is a draft, unless it holds what the main file lacks."""
-    if not other.keys() <= main.keys():
-        return True
-    pairs = ((other[name].statement.node, main[name].statement.node) for name in other)
-    return 2 * len(other) > len(main) and any(
-        theirs is not ours and ast.dump(theirs) != ast.dump(ours) for theirs, ours in pairs
-    )

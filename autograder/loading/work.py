@@ -1,108 +1,201 @@
 """A submission, read: the program to run, and the way back from its lines to the student's."""
 
 import ast
-import marshal
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from functools import cached_property, lru_cache
 
-from autograder.loading.listing import Unreadable, read_listing
-from autograder.loading.names import is_stub
-from autograder.loading.parser import Broken, Parsed
+from autograder.course.assignment import Assignment
+from autograder.loading.absence import Absence, absence_of, broken_definition
+from autograder.loading.assembly import Assembler, with_values
+from autograder.loading.brief import Brief, Target, brief_of
+from autograder.loading.finder import Definition, Finder, choose_main
+from autograder.loading.forbidden import Search, Use
+from autograder.loading.makers import Place
+from autograder.loading.names import DEFINITIONS, IMPORTS, is_placeholder
+from autograder.loading.readings import Reading, Readings
 from autograder.loading.selection import Selection
-from autograder.loading.source import Definition, Finder, Source, choose_main, importable
-from autograder.sandbox.program import Module, Program, Statement
-
-MOST_FILES = 200
+from autograder.loading.source import Source, importable, read_sources, written_modules
+from autograder.loading.statements import Broken, Parsed, first_line
+from autograder.sandbox.program import Program
 
 
 @dataclass(frozen=True)
 class Work:
+    files: Mapping[str, bytes]
     sources: tuple[Source, ...]
-    """Every file that could be read, the graded one first."""
-    loaded: tuple[Source, ...]
-    """The graded file, and the modules that it imports."""
+    """Every file of the student's that could be read, the graded one first."""
     written: Mapping[str, Definition]
-    program: Program
-    selection: Selection
-    unused: tuple[tuple[Source, Parsed], ...]
-    """Script code that no graded function needs."""
+    """By exercise."""
+    assembler: Assembler
     doubts: tuple[str, ...]
-    """Reasons for a person to look at the submission."""
+    """Reasons for a person to look at the files."""
+
+    @property
+    def selection(self) -> Selection:
+        return self.assembler.selection
+
+    @property
+    def loaded(self) -> Sequence[Source]:
+        """The graded files, and the modules that they import."""
+        return self.selection.sources
+
+    @cached_property
+    def program(self) -> Program:
+        return self.assembler.program(self.selection.needed, self.selection.places)
+
+    @property
+    def unused(self) -> list[tuple[Source, Parsed]]:
+        """Script code that no exercise needs."""
+        return [
+            (source, each)
+            for source in self.loaded
+            for each in source.statements
+            if each not in self.selection.needed and _is_script_code(each)
+        ]
 
     def attempts(self, exercise: str) -> bool:
-        """Whether there may be a function to call. A star import could hold anything."""
-        selection = self.selection
-        if exercise in self.written:
-            return True
-        return selection.has_star_import and not (
-            selection.has_stub(exercise) or self.broken_definition(exercise)
-        )
+        return self.absence(exercise) is None
+
+    def absence(self, exercise: str) -> Absence | None:
+        return absence_of(self._target(exercise), self.selection, self.written.get(exercise))
 
     def broken_definition(self, exercise: str) -> Broken | None:
-        broken = reversed(self.sources[0].broken)
-        return next((each for each in broken if exercise in each.defines), None)
+        return broken_definition(self._target(exercise), self.selection)
+
+    def excerpt(self, exercise: str) -> tuple[str, int, str] | None:
+        """The file, first line and text of what the student wrote, even if it doesn't parse."""
+        if written := self.written.get(exercise):
+            listing, node = written.source.listing, written.node
+            first, last = first_line(node), node.end_lineno or node.lineno
+            if self._target(exercise).is_variable:
+                steps = self.selection.steps_of(self._target(exercise))
+                start = listing.cell_start(first) if listing.runs_in_cells else 0
+                own = [e for e in steps if e.file == listing.file and start <= e.first_line]
+                first = min([first, *(each.first_line for each in own)])
+        elif broken := self.broken_definition(exercise):
+            listing = self.selection.homes[exercise].listing
+            first, last = broken.first_line, broken.last_line
+        else:
+            return None
+        return listing.file, first, "\n".join(listing.lines[first - 1 : last])
+
+    def uses(self, names: Iterable[str]) -> set[str]:
+        """The names that some exercises or names may reach, and the exercises that those hold."""
+        selection, targets = self.selection, self.selection.brief.targets
+        names = set(names)
+        needed = selection.for_functions.needed_by(names - targets.keys())
+        reached = set[str]()
+        for target in map(self._target, names & targets.keys()):
+            needed |= selection.needs(target)
+            reached.update(target.names, target.reads)
+        reached.update(*(each.mentions for each in needed))
+        return reached | {
+            each.name for each in targets.values() if reached.intersection(each.names)
+        }
+
+    def readings(self, exercise: str) -> Iterator[Reading]:
+        return self._readings.of(self._target(exercise))
+
+    def with_values(self, program: Program, values: Mapping[str, dict[str, bytes]]) -> Program:
+        """In which some variables, once the student has made them, take other values.
+
+        `values` has the pickled names for each of those exercises.
+        """
+        placed = []
+        for exercise, pickled in values.items():
+            place = self.selection.places[exercise]
+            steps = self.selection.steps_of(self._target(exercise))
+            lines = [e.first_line for e in steps if e.file == place.file and not place.is_above(e)]
+            placed.append((Place(place.file, max(lines, default=0)), pickled))
+        return with_values(program, placed)
+
+    def forbidden_use(self, exercise: str) -> Use | None:
+        target = self._target(exercise)
+        if not target.forbid or exercise not in self.written:
+            return None
+        # Code is charged to its own exercise, if it may be used here or is forbidden there too.
+        allowed = _solution(self.selection.brief).reached_by(exercise)
+        spared = {
+            name
+            for other in self.selection.brief.targets.values()
+            if other.name in allowed or set(target.forbid) <= set(other.forbid)
+            for name in (other.names if other.is_variable else [other.name])
+        }
+        search = Search(target, self.selection, spared - {exercise, *target.names})
+        return search.first_use(self.written[exercise])
+
+    def reached_by(self, exercise: str) -> set[str]:
+        """As `uses`, but of a method's class only the methods that it names."""
+        reached, written = self.uses([exercise]), self.written.get(exercise)
+        named = {getattr(n, "attr", "") for n in ast.walk(written.node)} if written else set()
+        return {name for name in reached if "." not in name or name.partition(".")[2] in named}
+
+    @cached_property
+    def _readings(self) -> Readings:
+        return Readings(self.assembler, self.program, self.written)
+
+    def _target(self, exercise: str) -> Target:
+        return self.selection.brief.targets[exercise]
 
 
-def read_work(files: Mapping[str, bytes], assignment: str, exercises: Collection[str]) -> Work:
+def read_work(
+    files: Mapping[str, bytes], assignment: Assignment | Brief | str, names: Iterable[str] = ()
+) -> Work:
     """Raises `Unreadable`, with whole sentences, if there is no code at all."""
-    if len(files) > MOST_FILES:
-        raise Unreadable(f"There are more than {MOST_FILES} modules and notebooks.")
-    sources, problems = [], []
-    for file in sorted(files):
-        try:
-            sources.append(Source.parse(read_listing(file, files[file])))
-        except Unreadable as problem:
-            problems.append(f"`{file}` {problem}.")
-    if not sources:
-        raise Unreadable(" ".join(problems) or "There is no `.py` file or notebook.")
+    if isinstance(assignment, str):
+        assignment = Brief.of_names(assignment, names)
+    brief = assignment if isinstance(assignment, Brief) else brief_of(assignment)
+    sources, problems = read_sources(files, brief)
+    targets = list(brief.targets.values())
+    graded, rivals = dict[str, Source](), list[Source]()
+    for module in dict.fromkeys([brief.name, *(each.module for each in targets)]):
+        graded[module], others = choose_main(sources, module, brief)
+        rivals += others
+    main = graded[brief.name]
+    made = [
+        module for source in dict.fromkeys(graded.values()) for module in written_modules(source)
+    ]
+    named = _modules(graded, importable([*sources, *made], beside=main))
 
-    main, rivals = choose_main(sources, assignment, exercises)
-    modules = importable(sources, beside=main)
-    written = Finder(modules, exercises).definitions(main)
+    finder = Finder(named, brief)
+    written = {
+        name: definition
+        for target in targets
+        for name, definition in finder.exercises(graded[target.module], [target]).items()
+    }
+    homes = {
+        each.name: written[each.name].source
+        if each.is_variable and each.name in written
+        else graded[each.module]
+        for each in targets
+    }
+    selection = Selection(list(dict.fromkeys(named.values())), homes, brief)
+    for target in (each for each in targets if each.is_variable):
+        written.pop(target.name, None)
+        written |= _last_step(target, selection)
+
     damaged = [f"`{s.listing.file}` {s.listing.damage}." for s in sources if s.listing.damage]
     # A file that can't be read may hold the work that the graded one lacks.
-    doubts = problems + damaged if len(written) < len(exercises) or main.listing.damage else []
-    doubts += [
-        f"`{rival.listing.file}` holds other answers than the graded file." for rival in rivals
-    ]
-    if not any(_mentions(source, exercises) for source in sources):
-        doubts.append("None of this assignment's functions is there. Is it the wrong file?")
-
-    named = _with_imports(main, modules)
-    loaded = tuple(dict.fromkeys(named.values()))
-    selection = Selection([source.statements for source in loaded], exercises)
-    unused = [
-        (source, each)
-        for source in loaded
-        for each in source.statements
-        if each not in selection.needed and _is_script_code(each.node)
-    ]
-    return Work(
-        sources=(main, *(source for source in sources if source is not main)),
-        loaded=loaded,
-        written=written,
-        program=_program(named, selection),
-        selection=selection,
-        unused=tuple(unused),
-        doubts=tuple(doubts),
-    )
+    doubts = problems + damaged if len(written) < len(targets) or main.listing.damage else []
+    for rival in dict.fromkeys(rivals):
+        doubts.append(f"`{rival.listing.file}` holds other answers than the graded file.")
+    others = [source for source in (*sources, *made) if source is not main]
+    return Work(files, (main, *others), written, Assembler(named, selection), tuple(doubts))
 
 
-def _mentions(source: Source, exercises: Collection[str]) -> bool:
-    return any(name in cell.text for cell in source.listing.code for name in exercises)
-
-
-def _is_script_code(node: ast.stmt) -> bool:
-    is_text = isinstance(getattr(node, "value", None), ast.Constant)
-    quiet = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
-    return not (is_text or is_stub(node) or isinstance(node, quiet))
-
-
-def _with_imports(main: Source, modules: Mapping[str, Source]) -> dict[str, Source]:
-    """The main file and the modules that it may import, by module name."""
-    others, named = dict(modules), {"_submission": main}
-    texts = [main.listing.text]
+def _modules(graded: Mapping[str, Source], importable: Mapping[str, Source]) -> dict[str, Source]:
+    """The graded files, and those that they may import, by module name."""
+    named: dict[str, Source] = {}
+    for module, source in graded.items():
+        if source not in named.values():
+            # A browser or an LMS may have renamed it.
+            is_free = not source.listing.is_notebook and (
+                len(graded) > 1 or module not in importable
+            )
+            named[module if is_free or importable.get(module) is source else f"_{module}"] = source
+    others = {name: source for name, source in importable.items() if name not in named}
+    texts = [source.listing.text for source in named.values()]
     while texts:
         text = texts.pop()
         for name in [name for name in others if name.rpartition(".")[2] in text]:
@@ -111,19 +204,28 @@ def _with_imports(main: Source, modules: Mapping[str, Source]) -> dict[str, Sour
     return named
 
 
-def _program(named: Mapping[str, Source], selection: Selection) -> Program:
-    numbers = count(1)
-
-    def statement(each: Parsed) -> Statement:
-        binds = tuple(sorted(selection.binds[each] - {"*"}))
-        return Statement(next(numbers), each.first_line, marshal.dumps(each.code), binds)
-
-    modules = [
-        Module(
-            name,
-            source.listing.file,
-            tuple(statement(each) for each in source.statements if each in selection.needed),
+def _last_step(target: Target, selection: Selection) -> dict[str, Definition]:
+    """Of a variable, if the student has worked on it."""
+    brief, steps = selection.brief, selection.steps_of(target)
+    last = {name: each for each in steps for name in each.binds.intersection(target.names)}
+    if (
+        not last
+        or all(brief.is_unstarted(each.node) for each in steps)
+        or (
+            len(last) == len(target.names)
+            and all(is_placeholder(each.node) for each in last.values())
         )
-        for name, source in named.items()
-    ]
-    return Program(tuple(modules), selection.exercises, selection.functions)
+    ):
+        return {}
+    source = next(each for each in selection.sources if each.listing.file == steps[-1].file)
+    return {target.name: Definition(source, steps[-1], steps[-1].node)}
+
+
+def _is_script_code(each: Parsed) -> bool:
+    is_text = isinstance(each.node, ast.Expr) and isinstance(each.node.value, ast.Constant)
+    return not (is_text or each.is_the_handouts or isinstance(each.node, DEFINITIONS + IMPORTS))
+
+
+@lru_cache(maxsize=16)
+def _solution(brief: Brief) -> Work:
+    return read_work(brief.solution, brief)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 
 from msgspec import Raw, msgpack
 
@@ -17,8 +18,9 @@ from autograder.sandbox import limits, messages
 from autograder.sandbox.importer import Importer
 from autograder.sandbox.interpreter import seed_generators
 from autograder.sandbox.lender import Lender
+from autograder.sandbox.loops import watch_loops
 from autograder.sandbox.messages import Begin, Frame, Line, converse, decode, decode_list, encode
-from autograder.sandbox.program import Program
+from autograder.sandbox.program import Program, Statement
 from autograder.sandbox.stand_ins import borrow
 from autograder.values.codecs import codecs_of, libraries_with_codecs
 
@@ -48,9 +50,14 @@ class Child(Line):
         self.progress = progress
         self.out_of_memory: Reply | None = None
         self.borrowed = ExitStack()
+        self.borrower: ModuleType | None = None
         self.lender: Lender | None = None
         seed_generators(0)
-        self.importer = Importer(_decode_program(self.receive()[1:]), libraries, progress)
+        loading, program = _decode_begin(self.receive()[1:]), _decode_program(self.receive()[1:])
+        watch_loops({module.file: module.text for module in program.modules})
+        self.importer = Importer(program, libraries, progress)
+        if loading.loans:
+            self.importer.before = partial(self._keep_borrowing, loading)
         self.host = Host(self.importer.load(), _listed, self._describe)
         self._attach(self.host, messages.REQUEST, messages.REPLY)
         self.send(messages.REPLY + encode([each.fields() for each in self.importer.failures]))
@@ -112,14 +119,27 @@ class Child(Line):
         self.host.start_case()
         self.host.room_for_answer, self.out_of_memory = begin.room, None
         self.borrowed.close()
+        self.importer.enter(begin.exercise)
         if begin.is_lender:
             self.lender = Lender(self.host.module, begin, _listed)
             self._attach(self.lender, messages.LOAN_REQUEST, messages.LOAN_REPLY)
         elif begin.loans:
-            peer = Peer(_listed, is_trusted=False)
-            self._attach(peer, messages.LOAN_REQUEST, messages.LOAN_REPLY)
-            exercises = self.importer.program.exercises
-            borrow(begin, self.importer.loaded, exercises, peer, self.borrowed)
+            self._borrow(begin, self.importer.loaded)
+
+    def _borrow(self, begin: Begin, modules: list[ModuleType]) -> None:
+        peer = Peer(_listed, is_trusted=False)
+        self._attach(peer, messages.LOAN_REQUEST, messages.LOAN_REPLY)
+        borrow(begin, modules, self.importer.program.exercises, peer, self.borrowed)
+
+    def _keep_borrowing(self, begin: Begin, module: ModuleType, statement: Statement) -> None:
+        """While a program loads, stand-ins give way only to statements that define their names."""
+        if any(loan.name.partition(".")[0] in statement.binds for loan in begin.loans):
+            self.borrowed.close()
+            self.borrower = None
+        elif self.borrower is not module:
+            self.borrowed.close()
+            self._borrow(begin, [module, *self.importer.loaded])
+            self.borrower = module
 
 
 def run_child(connection: socket.socket, libraries: Sequence[str], progress: memoryview) -> None:

@@ -1,14 +1,35 @@
 """What a submission gets in place of things that the sandbox doesn't have."""
 
+import builtins
 from collections.abc import Iterator
+from importlib import import_module
+from types import ModuleType
 from typing import Any, NoReturn
 
 import numpy as np
 
 DISPLAY_LIBRARIES = frozenset(
-    {"IPython", "ipywidgets", "matplotlib", "mpl_toolkits", "plotly", "seaborn", "tqdm"}
+    {"IPython", "ipywidgets", "matplotlib", "mpl_toolkits", "plotly", "pylab", "seaborn", "tqdm"}
 )
 """Showing things costs nothing, so these import as modules that do nothing."""
+
+_PLOTTING = """annotate axhline axis axvline bar clf close cm colorbar contour contourf errorbar
+    figure fill_between gca gcf grid hist imshow legend loglog plot plt rc rcParams savefig scatter
+    semilogx semilogy show subplot subplots suptitle text tight_layout title xlabel xlim xscale
+    xticks ylabel ylim yscale yticks"""
+"""What `import *` takes from pyplot."""
+
+
+def fill_display_module(module: ModuleType) -> None:
+    names = vars(module)
+    if module.__name__.endswith(("pyplot", "pylab")):
+        names.update({name: _inert_attribute(name) for name in _PLOTTING.split()})
+    if module.__name__.endswith("pylab"):  # which is also NumPy under another name
+        for part in map(import_module, ("numpy", "numpy.fft", "numpy.random", "numpy.linalg")):
+            public = set(part.__all__).intersection(vars(part)) - vars(builtins).keys()
+            names.update({name: vars(part)[name] for name in public})
+        names.update(np=np, sum=np.sum, any=np.any, all=np.all, power=np.power)
+    names["__getattr__"] = _inert_attribute
 
 
 class Inert:
@@ -18,12 +39,18 @@ class Inert:
         self.__items = items  # what a progress bar counts
 
     def __getattr__(self, name: str) -> Any:
-        return inert_attribute(name)
+        return _inert_attribute(name)
 
     def __call__(self, *args: Any, **kwargs: Any) -> "Inert":
         return self
 
     __getitem__ = __setitem__ = __enter__ = __call__
+
+    def __len__(self) -> int:
+        return len(self.__items)
+
+    def __bool__(self) -> bool:
+        return True
 
     def __exit__(self, *error: object) -> None:
         pass
@@ -37,7 +64,7 @@ class _ProgressBars(Inert):
         return Inert(iterable)
 
 
-def inert_attribute(name: str) -> Any:
+def _inert_attribute(name: str) -> Any:
     """The few whose results are looped over or unpacked must give the right number of things."""
     if name.startswith("__"):
         raise AttributeError(name)
@@ -57,7 +84,7 @@ def _subplots(nrows: int = 1, ncols: int = 1, **options: Any) -> tuple[Inert, An
 
 
 class NotLoaded(Exception):
-    """A function used a name whose definition failed."""
+    """Something used a name whose definition failed."""
 
 
 class Unavailable:
@@ -70,6 +97,9 @@ class Unavailable:
         if name.startswith("__") and not name.startswith("__array"):
             raise AttributeError(name)
         return self.fail() if name.startswith("__array") else self
+
+    def __deepcopy__(self, memo: object) -> "Unavailable":
+        return self
 
     def __instancecheck__(self, instance: object) -> bool:
         return False

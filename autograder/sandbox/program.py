@@ -14,7 +14,7 @@ class Statement(Struct, frozen=True):
     binds: tuple[str, ...] = ()
     keeps: dict[str, tuple[str, ...]] = {}
     """By exercise, the names that its checks must find as they are at this point."""
-    values: bytes = b""
+    values: dict[str, bytes] = {}
     """Names that take the solution's values at this point, pickled by the grader."""
 
 
@@ -33,8 +33,6 @@ class Program(Struct, frozen=True):
     exercises: frozenset[str] = frozenset()
     functions: frozenset[str] = frozenset()
     """Names that are called, so that no stray assignment may turn them into data."""
-    libraries: tuple[str, ...] = ()
-    """Those that the assignment lists."""
     seconds: float = limits.LOADING_SECONDS
     """For loading one statement."""
     imports_anything: bool = False

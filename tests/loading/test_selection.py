@@ -4,22 +4,7 @@ import json
 
 import pytest
 
-from autograder.course.variants import with_functions
 from tests.writing import lost, notebook, rewritten
-
-
-def test_a_helper_that_a_later_cell_replaces_is_flagged(grade, linear):
-    cells = notebook(
-        with_functions(linear.source, {"lms_update": "", "fit_sgd": ""}),
-        "def step(X, y, w): return X.T @ (y - X @ w)\n"
-        "def lms_update(X, y, w, alpha): return w + alpha * step(X, y, w)",
-        "def step(x, t, w, alpha): return w + alpha * (t - w @ x) * x\n"
-        "def fit_sgd(X, y, w, alpha, epochs):\n    for _ in range(epochs):\n"
-        "        for x, t in zip(X, y): w = step(x, t, w, alpha)\n    return w",
-    )
-    result = grade({"a.ipynb": cells})
-    assert result.status == "flagged"
-    assert "`step`" in result.message
 
 
 def test_one_missing_library_spares_the_others_on_its_line(grade, linear):

@@ -114,10 +114,10 @@ def test_skipped_code_is_reported_at_its_place(grade, linear):
 
 
 def test_an_error_is_shown_at_the_students_line(grade, linear):
-    cell = "\n%time pass\ndef add_bias(X):\n    return np.mat(X)"
+    cell = "\n%time pass\ndef add_bias(X):\n    return np.mat(X).foo"
     failure = lost(grade({"a.ipynb": notebook(linear.source, cell)}))["add_bias"].failure
     assert failure.place.label == "cell 2, line 4"
-    assert "np.asmatrix" in failure.message
+    assert "foo" in failure.message
 
 
 def test_a_library_that_does_the_exercise_is_refused(grade, linear):
@@ -161,9 +161,10 @@ def test_a_cut_off_notebook_is_graded_as_far_as_it_goes_and_flagged(grade, linea
     ("files", "words"),
     [
         ({}, "no `.py`"),
-        ({"a.py": b"\x89PNG\x00\x01"}, "isn't a text file"),
+        ({"a.py": b"\x7fELF\x00\x01"}, "isn't a text file"),
+        ({"a.ipynb": b"%PDF-1.7"}, "is a PDF"),
         ({"a.ipynb": b""}, "is empty"),
-        ({"a.ipynb": b"<html>"}, "no JSON"),
+        ({"a.ipynb": b"<html>"}, "a web page"),
         ({"a.ipynb": b'{"cells": 3}'}, "valid notebook"),
         ({"a.ipynb": b'{"a":' * 5000}, "valid notebook"),
         ({"a.py": b"x = 1\n" * 100_000}, "more than"),
@@ -175,8 +176,15 @@ def test_an_unreadable_submission_names_the_cause(grade, files, words):
     assert words in result.message
 
 
-def test_another_assignments_file_is_flagged(grade):
-    assert grade("def sigmoid(z): return z").status == "flagged"
+@pytest.mark.parametrize(
+    ("encoding", "word"), [("cp1251", "шаг"), ("shift_jis", "表"), ("gbk", "步")]
+)
+def test_a_coding_line_is_honoured(grade, linear, encoding, word):
+    module = rewritten(linear, predict=f"{word} = '{word}'\nreturn X @ w")
+    text = f'#!/bin/python\n# -*- coding: {encoding} -*-\n{module}\nanswer_why_descent = "{word}"'
+    result = grade(text.encode(encoding, errors="replace"))
+    assert not lost(result)
+    assert result.questions[0].text == word
 
 
 @pytest.mark.parametrize(

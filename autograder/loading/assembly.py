@@ -1,0 +1,93 @@
+"""Put chosen statements together as a program for the sandbox."""
+
+import marshal
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import count
+
+from msgspec.structs import replace
+
+from autograder.loading.makers import Place
+from autograder.loading.selection import Selection
+from autograder.loading.source import Source
+from autograder.loading.statements import Parsed
+from autograder.sandbox.program import Module, Program, Statement
+
+_FRONT = "_exercises"
+
+
+@dataclass(frozen=True)
+class Assembler:
+    named: Mapping[str, Source]
+    """The student's files by module name. The first holds the exercises, or some of them."""
+    selection: Selection
+
+    def program(self, chosen: Collection[Parsed], places: Mapping[str, Place]) -> Program:
+        brief, numbers = self.selection.brief, count(1)
+        modules = [*self._front(numbers)]
+        for name, source in self.named.items():
+            statements = [_statement(each, numbers) for each in source.statements if each in chosen]
+            for exercise, place in places.items():
+                if place.file == source.listing.file:
+                    names = tuple(sorted(self.selection.values_of(brief.targets[exercise])))
+                    statements.append(Statement(next(numbers), place.line, keeps={exercise: names}))
+            statements.sort(key=lambda each: each.line)
+            modules.append(
+                Module(name, source.listing.file, tuple(statements), source.listing.text)
+            )
+        for name, text in brief.provided.items():
+            modules.append(_whole(name, text, numbers))
+        return Program(tuple(modules), brief.functions, self.selection.functions, brief.seconds)
+
+    def _front(self, numbers: Iterator[int]) -> Iterator[Module]:
+        """A module that gathers the exercises, if they are in several."""
+        homes, targets = self.selection.homes, self.selection.brief.targets.values()
+        first = next(iter(self.named.values()))
+        if all(home is first for home in homes.values()):
+            return
+        modules = {source: name for name, source in reversed([*self.named.items()])}
+        origins = {
+            name: source
+            for source in reversed(self.selection.sources)
+            for each in source.statements
+            for name in each.binds
+            if any(name in target.reads for target in targets)
+        }
+        origins |= {name: homes[target.name] for target in targets for name in target.names}
+        lines = (f"from {modules[origins[name]]} import {name}" for name in sorted(origins))
+        yield _whole(_FRONT, "\n".join(lines), numbers)
+
+
+def with_values(program: Program, values: Sequence[tuple[Place, dict[str, bytes]]]) -> Program:
+    """A program in which names take pickled values at some places."""
+    if not values:
+        return program
+    numbers = count(1 + max(s.number for module in program.modules for s in module.statements))
+    modules = []
+    for module in program.modules:
+        added = [
+            Statement(next(numbers), place.line, values=pickled)
+            for place, pickled in values
+            if place.file == module.file
+        ]
+        statements = sorted([*module.statements, *added], key=lambda s: (s.line, bool(s.keeps)))
+        modules.append(replace(module, statements=tuple(statements)))
+    return replace(program, modules=tuple(modules))
+
+
+def _statement(each: Parsed, numbers: Iterator[int]) -> Statement:
+    binds = tuple(sorted(each.binds - {"*"}))
+    return Statement(next(numbers), each.first_line, marshal.dumps(each.code), binds)
+
+
+def _whole(name: str, text: str, numbers: Iterator[int]) -> Module:
+    """A module that isn't the student's."""
+    source = _parsed(name, text)
+    statements = (_statement(each, numbers) for each in source.statements if not each.is_aside)
+    return Module(name, source.listing.file, tuple(statements), text, is_provided=True)
+
+
+@lru_cache(maxsize=64)
+def _parsed(name: str, text: str) -> Source:
+    return Source.read(f"provided/{name}.py", text.encode())
