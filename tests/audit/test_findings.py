@@ -149,3 +149,48 @@ def test_one_unreadable_assignment_does_not_hide_the_next(draft, capsys):
     assert "assignment.toml:1: `bold` is no key" in output
     assert output.count("pass ") == 6
     assert output.endswith("Not fit to hand out: broken.\n")
+
+
+def add_exercise(draft, name, keys, solution, check):
+    draft.append("assignment.toml", f'[[exercise]]\nname = "{name}"\ntitle = "T"\n{keys}\n')
+    for file in ("spread.py", "alternatives/plain_loops.py"):
+        draft.append(file, textwrap.dedent(solution))
+    draft.append("lesson.md", f"\n<!-- exercise: {name} -->\n")
+    header = f'@check("{name}")\ndef test_{name.replace(".", "_")}(student):\n    "More."\n'
+    draft.append("hidden_checks.py", f"{header}    {check}\n")
+
+
+def test_classes_variables_practice_and_bans_are_held_to_account(draft):
+    first = """
+        class First:
+            def __init__(self, k):
+                self.k = k
+            def of(self, x):
+                return x[: self.k]
+        """
+    taken = "assert all(student.First(1).of([n, 9]) == [n] for n in range(20))"
+    add_exercise(draft, "First", "points = 1", first, taken)
+    add_exercise(
+        draft, "least", "points = 1", "least = min(1, 2 * 3)\n", "assert student.least == 1"
+    )
+    add_exercise(draft, "size", "points = 0", "size = 2 + 5\n", "assert student.size != 9")
+    draft.edit("assignment.toml", "points = 2", 'points = 2\nforbid = ["for"]')
+    report = audit_assignment(read_assignment(draft.folder), 1)
+    found = {finding.message for finding in report.findings}
+    assert {message for message in found if "`size`" not in message} == {
+        "The mutant `self.k = k → self.k = 1` earns full marks in `First`.",
+        "alternatives/plain_loops.py loses marks in `average`.",
+    }
+    assert "The answer `0` passes a check in `size`." in found
+    assert [each.instances for each in report.advice] == [("`First` always gets k = 1.",)]
+
+
+def test_harsh_part_marks_are_advice_and_no_fault(draft):
+    draft.edit("hidden_checks.py", "sizes(1, 30)", "st.sampled_from(range(1, 30))")
+    lone = "def lone(x):\n    return np.mean(x) if len(x) > 1 else 99\n"
+    draft.append("mistakes.py", f'@mistake("average", "One value is its own average.")\n{lone}')
+    report = audit_assignment(read_assignment(draft.folder), 1)
+    [advice] = report.advice
+    assert not report.findings
+    assert advice.instances[0].startswith("The mistake `lone` is right in 9")
+    assert "yet keeps 0.65 of 2 in `average`" in advice.instances[0]
