@@ -1,8 +1,9 @@
 """Where a module defines a function, a class, a method or a variable."""
 
 import ast
+import math
 import symtable
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
@@ -17,8 +18,11 @@ def tree_of(source: str) -> ast.Module:
     return ast.parse(source)
 
 
-def statements_of(source: str, name: str) -> list[ast.stmt]:
-    """A definition, a section, or all from the first statement that sets a variable to the last."""
+def statements_of(source: str, name: str, exercises: Collection[str] = ()) -> list[ast.stmt]:
+    """A definition, a section, or all from the first statement that sets a variable to the last.
+
+    Those stop where the next of the `exercises` starts.
+    """
     owner, _, own = name.rpartition(".")
     body = tree_of(source).body
     if section := section_of(source, name):
@@ -33,7 +37,9 @@ def statements_of(source: str, name: str) -> list[ast.stmt]:
     if owner or not any(name in bound_names(node) for node in body):
         return []
     setting = [index for index, node in enumerate(body) if name in set_names(node)]
-    return body[setting[0] : setting[-1] + 1]
+    starts = [node.lineno for each in exercises for node in statements_of(source, each)[:1]]
+    end = min((line for line in starts if line > body[setting[0]].lineno), default=math.inf)
+    return body[setting[0] : max(index for index in setting if body[index].lineno < end) + 1]
 
 
 def section_of(source: str, name: str) -> range:

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Mapping
 from autograder.course.assignment import Mistake
 from autograder.course.definitions import Definition, kind_of, statements_of
 from autograder.course.locations import MISTAKES
+from autograder.course.outline import Task
 from autograder.course.slips import known_exercise
 from autograder.course.variants import function_source, support_of, with_support
 from autograder.course.workspace import Workspace
 from autograder.errors import Refusal
 
 
-def read_mistakes(workspace: Workspace, homes: Mapping[str, str]) -> Iterator[Mistake]:
+def read_mistakes(workspace: Workspace, homes: Mapping[Task, str]) -> Iterator[Mistake]:
     """`homes` has the file that defines each exercise."""
     if MISTAKES not in workspace.texts:
         return
@@ -23,10 +24,12 @@ def read_mistakes(workspace: Workspace, homes: Mapping[str, str]) -> Iterator[Mi
             marked.append(node)
         elif not (isinstance(node, ast.Expr) or getattr(node, "module", "") == "autograder"):
             support.append(node)
+    tasks = {task.name: task for task in homes}
     for node in marked:
         name, place = node.name, f"{workspace.folder / MISTAKES}:{node.lineno}"
         exercise, message = getattr(module, name).mistake
-        file = homes[known_exercise(exercise, list(homes), place)]
+        task = tasks[known_exercise(exercise, list(tasks), place)]
+        file = homes[task]
         right = statements_of(workspace.texts[file], exercise)[0]
         _require_likeness(node, right, place)
         # In its new place it has the names of that module, and of the main one if it is that.
@@ -34,8 +37,9 @@ def read_mistakes(workspace: Workspace, homes: Mapping[str, str]) -> Iterator[Mi
         own = [each for each in support if f"{getattr(each, 'module', '')}.py" not in there]
         if kind_of(exercise, right) == "variable":
             node.name, node.decorator_list = f"_{name}", []
-            setting = function_source(workspace.texts[file], exercise)
-            source = f"{setting}\n{with_support(node, own)}\n{exercise} = {node.name}()"
+            setting = function_source(workspace.texts[file], exercise, tasks)
+            target = ", ".join(task.sets) or exercise
+            source = f"{setting}\n{with_support(node, own)}\n{target} = {node.name}()"
         else:
             source = _in_place_of(right, node, own, is_method="." in exercise)
         yield Mistake(name, exercise, message, source)

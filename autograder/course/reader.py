@@ -21,7 +21,7 @@ from autograder.course.definitions import (
     statements_of,
 )
 from autograder.course.locations import HIDDEN_CHECKS as HIDDEN_CHECKS
-from autograder.course.locations import OUTLINE_FILE, PICTURES
+from autograder.course.locations import OUTLINE_FILE, PICTURES, PROVIDED
 from autograder.course.locations import PUBLIC_CHECKS as PUBLIC_CHECKS
 from autograder.course.mistakes import read_mistakes
 from autograder.course.outline import Outline, Task, outline_from
@@ -61,47 +61,40 @@ def assignment_from(
     require_module_name(folder.name)
     main, toml = f"{folder.name}.py", TomlFile(folder / OUTLINE_FILE, files[OUTLINE_FILE])
     outline = outline_from(toml)
-    for file in (main, PUBLIC_CHECKS, HIDDEN_CHECKS):
-        if file not in files:
-            advice = "`autograder new` shows what an assignment holds."
-            raise Refusal(f"{folder / file} is missing. {advice}")
-    _require_libraries(outline, toml)
-    workspace = Workspace(folder, files)
-    refuse_clashes(folder, workspace.texts, outline.libraries)
-    reads = names_read(workspace)
-    watched = {task.name: {*reads[task.name], *task.sets, task.name} for task in outline.tasks}
-    workspace.parse(main)
-    solution, states = run_to_places(workspace, main, watched)
-    sources = {file: workspace.texts[file] for file in _with_imports(workspace, main)}
-    modules = {file: Regions(folder / file, text) for file, text in sources.items()}
-    tasks = {
-        task: partial(toml.slip, ["exercise", str(index), "name"])
-        for index, task in enumerate(outline.tasks)
+    workspace = _workspace(folder, files, outline, toml)
+    modules = {
+        file: Regions(folder / file, workspace.texts[file])
+        for file in _with_imports(workspace, main)
     }
-    homes = {task.name: _home(task, modules, solution, tasks[task]) for task in tasks}
-    for index, task in enumerate(outline.tasks):
-        with workspace.entered():
-            for message in unknown_bans(task.forbid):
-                raise toml.slip(["exercise", str(index), "forbid"], message)
-    checks = read_checks(workspace, list(homes), sources)
+    names, reads = [task.name for task in outline.tasks], names_read(workspace)
+    watched = {task.name: {*reads[task.name], *task.sets, task.name} for task in outline.tasks}
+    solution, states = run_to_places(workspace, main, watched)
+
+    def refuser(task: Task) -> Refuse:
+        return partial(toml.slip, ["exercise", str(names.index(task.name)), "name"])
+
+    homes = {task: _home(task, modules, solution, refuser(task)) for task in outline.tasks}
+    checks = read_checks(workspace, names, modules)
     mistakes = list(read_mistakes(workspace, homes))
-    pictures = dict(_pictures(workspace, list(homes)))
+    pictures = dict(_pictures(workspace, names))
 
     def exercise(task: Task) -> Exercise:
-        node = statements_of(sources[homes[task.name]], task.name)[0]
+        node = statements_of(modules[homes[task]].source, task.name)[0]
         kind = kind_of(task.name, node)
         form = 0.0 if outline.checks_only else round(task.points * FORM_SHARE, 2)
         argument_points = 0.0 if kind == "variable" or task.changes_arguments else form
+        own = [check for check in checks if check.exercise == task.name]
+        shared = share(task.points - form - argument_points, own)
+        for message in _unshared_points(task, shared, outline):
+            raise refuser(task)(message)
         return Exercise(
             task=task,
             kind=kind,
-            file=homes[task.name],
+            file=homes[task],
             parameters=()
             if kind == "variable"
-            else parameters_of(node, is_method="." in task.name),
-            checks=_own_checks(
-                task, task.points - form - argument_points, checks, tasks[task], outline.checks_only
-            ),
+            else parameters_of(node, is_method=kind == "method"),
+            checks=shared,
             shape_points=form,
             argument_points=argument_points,
             mistakes=tuple(mistake for mistake in mistakes if mistake.exercise == task.name),
@@ -115,21 +108,38 @@ def assignment_from(
         name=folder.name,
         folder=folder,
         outline=outline,
-        exercises=tuple(map(exercise, tasks)),
+        exercises=tuple(map(exercise, outline.tasks)),
         solution=with_values(solution, own_values) if own_values else solution,
-        sources=sources,
-        stubs=stubs_of(modules, {task: homes[task.name] for task in tasks}),
+        sources={file: module.source for file, module in modules.items()},
+        stubs=stubs_of(modules, homes),
         alternatives=alternatives or {},
         files=files,
         workspace=workspace,
     )
 
 
-def _require_libraries(outline: Outline, toml: TomlFile) -> None:
+def _workspace(
+    folder: Path, files: Mapping[str, bytes], outline: Outline, toml: TomlFile
+) -> Workspace:
+    """Once all that the outline and the code need is there."""
+    for file in (f"{folder.name}.py", PUBLIC_CHECKS, HIDDEN_CHECKS):
+        if file not in files:
+            advice = "`autograder new` shows what an assignment holds."
+            raise Refusal(f"{folder / file} is missing. {advice}")
     for library in outline.libraries:
         if not (library in sys.modules or find_spec(library)):
             message = f"`{library}` isn't installed. Install it, or take it off the list."
             raise toml.slip(["libraries"], message)
+    workspace = Workspace(folder, files)
+    refuse_clashes(folder, workspace.texts, outline.libraries)
+    for file in workspace.texts:
+        if file.startswith(f"{PROVIDED}/"):
+            workspace.parse(file)  # even if only students import it
+    with workspace.entered():
+        for index, task in enumerate(outline.tasks):
+            for message in unknown_bans(task.forbid):
+                raise toml.slip(["exercise", str(index), "forbid"], message)
+    return workspace
 
 
 def _with_imports(workspace: Workspace, main: str) -> list[str]:
@@ -155,17 +165,14 @@ def _home(task: Task, modules: Mapping[str, Regions], solution: ModuleType, refu
     return file
 
 
-def _own_checks(
-    task: Task, points: float, checks: list[Check], refuse: Refuse, checks_only: bool
-) -> tuple[Check, ...]:
-    own = share(points, [check for check in checks if check.exercise == task.name])
-    if not own:
-        raise refuse(f'`{task.name}` has no check. Mark a test with @check("{task.name}").')
-    if task.points and not any(check.weight for check in own):
-        raise refuse(f"every check of `{task.name}` has weight 0. For practice, set points = 0.")
-    if task.points and not checks_only and any(c.weight and c.points <= 0 for c in own):
-        raise refuse(f"`{task.name}` has too few points to share among its checks.")
-    return own
+def _unshared_points(task: Task, checks: tuple[Check, ...], outline: Outline) -> Iterator[str]:
+    weighted = [check.points for check in checks if check.weight]
+    if not checks:
+        yield f'`{task.name}` has no check. Mark a test with @check("{task.name}").'
+    elif task.points and not weighted:
+        yield f"every check of `{task.name}` has weight 0. For practice, set points = 0."
+    elif task.points and min(weighted) <= 0 and not outline.checks_only:
+        yield f"`{task.name}` has too few points to share among its checks."
 
 
 def _pictures(workspace: Workspace, names: list[str]) -> Iterator[tuple[str, Callable[..., Any]]]:

@@ -5,7 +5,7 @@ An exercise's source is top-level code. A method's is a `def` without indentatio
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from autograder.course.assignment import Assignment, Mistake
 from autograder.course.definitions import (
@@ -18,18 +18,18 @@ from autograder.course.definitions import (
 from autograder.course.regions import body_indent, heading
 
 
-def function_source(module: str, name: str) -> str:
+def function_source(module: str, name: str, exercises: Collection[str] = ()) -> str:
     """The text of a function, a class or a method, or of the statements that set a variable."""
     lines = module.split("\n")
-    start, end, indent = _place(module, name)
+    start, end, indent = _place(module, name, exercises)
     return "\n".join(line.removeprefix(indent) for line in lines[start:end])
 
 
-def with_functions(module: str, sources: Mapping[str, str]) -> str:
+def with_functions(module: str, sources: Mapping[str, str], exercises: Collection[str] = ()) -> str:
     """A module with other code for those of the named exercises that it defines."""
     for name, source in sources.items():
         if statements_of(module, name):
-            lines, (start, end, indent) = module.split("\n"), _place(module, name)
+            lines, (start, end, indent) = module.split("\n"), _place(module, name, exercises)
             lines[start:end] = [line and indent + line for line in source.strip("\n").split("\n")]
             module = "\n".join(lines)
     return module
@@ -44,7 +44,7 @@ def variant(assignment: Assignment, sources: Mapping[str, str]) -> dict[str, str
     modules = dict(assignment.sources)
     for name, source in sources.items():
         file = assignment.exercise(name).file
-        modules[file] = with_functions(modules[file], {name: source})
+        modules[file] = with_functions(modules[file], {name: source}, assignment.names)
     return modules
 
 
@@ -87,9 +87,9 @@ def stub_header(assignment: Assignment) -> str:
     return assignment.stubs[assignment.main_file].header
 
 
-def _place(module: str, name: str) -> tuple[int, int, str]:
+def _place(module: str, name: str, exercises: Collection[str]) -> tuple[int, int, str]:
     """A slice of the module's lines, and their indentation."""
-    nodes = statements_of(module, name)
+    nodes = statements_of(module, name, exercises)
     line = module.split("\n")[nodes[0].lineno - 1]
     indent = line[: len(line) - len(line.lstrip())]
     return first_line(nodes[0]) - 1, nodes[-1].end_lineno or 0, indent
