@@ -47,7 +47,7 @@ def constant(assignment: Assignment, exercise: Exercise, value: int | None) -> s
 
 def zeros(assignment: Assignment, exercise: Exercise) -> str:
     """The right answer times 0. Exercises that call each other get the right answer itself."""
-    source = function_source(assignment.sources[exercise.file], exercise.name)
+    source = function_source(assignment.sources[exercise.file], exercise.name, assignment.names)
     if exercise.kind == "variable":
         zeroed = {name: f"_zeros_like({name})" for name in exercise.names}
         return f"{source}\n{_settings(exercise, zeroed)}"

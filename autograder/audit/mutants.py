@@ -72,7 +72,7 @@ def _is_given(line: int, part: ast.stmt, module: Regions) -> bool:
 
 def _parts(assignment: Assignment, exercise: Exercise) -> list[tuple[str, ast.stmt]]:
     """The helpers and constants that an exercise uses, in their order, and then its own code."""
-    own = statements_of(assignment.sources[exercise.file], exercise.name)
+    own = statements_of(assignment.sources[exercise.file], exercise.name, assignment.names)
     unused = [
         (file, node)
         for file, node in _withheld(assignment, exercise)

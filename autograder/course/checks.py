@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from autograder.course.assignment import Check
 from autograder.course.definitions import imported_modules
-from autograder.course.locations import HIDDEN_CHECKS, PUBLIC_CHECKS
+from autograder.course.locations import HIDDEN_CHECKS, HIDDEN_DATA, PUBLIC_CHECKS
 from autograder.course.slips import known_exercise
 from autograder.course.workspace import Workspace
 from autograder.errors import Refusal
@@ -17,6 +17,12 @@ from autograder.errors import Refusal
 def read_checks(workspace: Workspace, names: list[str], solution: Collection[str]) -> list[Check]:
     """They have no points yet. `solution` is its modules' files."""
     first: dict[str, Check] = {}
+    for node in ast.walk(workspace.parse(PUBLIC_CHECKS)):
+        if isinstance(node, ast.Constant) and HIDDEN_DATA in str(node.value).split("/"):
+            raise Refusal(
+                f"{workspace.folder / PUBLIC_CHECKS}:{node.lineno}: students run the public "
+                f"checks, and never get {HIDDEN_DATA}/. Move this to {HIDDEN_CHECKS}."
+            )
     for file in (PUBLIC_CHECKS, HIDDEN_CHECKS):
         for line, module in imported_modules(workspace.parse(file)):
             if f"{module}.py" in solution:

@@ -7,7 +7,13 @@ from pathlib import Path
 
 from jinja2 import Template
 
-from autograder.course.locations import OUTLINE_FILE, assignments_in, bundled_course, local_course
+from autograder.course.locations import (
+    COURSE_FILE,
+    OUTLINE_FILE,
+    assignments_in,
+    bundled_course,
+    local_course,
+)
 from autograder.course.slips import require_module_name
 from autograder.errors import Refusal
 from autograder.files import decode, write_whole
@@ -28,8 +34,18 @@ autograder build --out dist                          # write assignments/ and th
 autograder grade NAME SUBMISSIONS --out grades/NAME  # grade a folder or a zip
 ```
 
-Points, the due date and the late policy are in `reference/NAME/assignment.toml`.
+Points and the due date are in `reference/NAME/assignment.toml`, and what the assignments share is
+in `course.toml`.
 To drop an assignment, delete its folder.
+"""
+_SETTINGS = """\
+# What the assignments share. Every key is optional.
+
+# roster = "roster.csv"
+# timezone = "Europe/Brussels"
+# late = { percent_per_day = 10, grace_minutes = 15 }
+# slip_days = 2
+# drop_lowest = 1
 """
 _GITIGNORE = """\
 __pycache__/
@@ -43,7 +59,7 @@ __pycache__/
 
 
 def start_course(folder: Path) -> list[str]:
-    """Returns the assignments' names. A README or .gitignore that is already there stays."""
+    """Returns the assignments' names. A file outside reference/ that is already there stays."""
     bundled, course = bundled_course(), folder / "reference"
     _require_free(course, "Choose another folder, or add to this course with `autograder new`.")
     files = {}
@@ -55,7 +71,8 @@ def start_course(folder: Path) -> list[str]:
         outline = course / assignment.name / OUTLINE_FILE
         seeded = re.sub(r"(?m)^seed *=.*", f"seed = {new_seed()}", decode(files[outline]))
         files[outline] = seeded.encode()
-    files |= {folder / "README.md": _README.encode(), folder / ".gitignore": _GITIGNORE.encode()}
+    texts = {"README.md": _README, ".gitignore": _GITIGNORE, COURSE_FILE: _SETTINGS}
+    files |= {folder / name: text.encode() for name, text in texts.items()}
     _add(course, files)
     return [assignment.name for assignment in assignments_in(course)]
 

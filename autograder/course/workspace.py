@@ -67,7 +67,8 @@ class Workspace(MetaPathFinder, Loader):
                 yield
         finally:
             sys.meta_path.remove(self)
-            self._modules |= {n: sys.modules.pop(n) for n in self._files if n in sys.modules}
+            for name in self._files:
+                sys.modules.pop(name, None)
             sys.modules.update(outer)
 
     def run(self, file: str, edit: Edit | None = None) -> ModuleType:
@@ -113,6 +114,7 @@ class Workspace(MetaPathFinder, Loader):
             raise _unreadable(path, error) from None
         module.__file__ = str(self.home / file)
         exec(code, vars(module))
+        self._modules[module.__name__] = module
 
 
 def locate_error(error: BaseException, folder: Path, fallback: str) -> str:

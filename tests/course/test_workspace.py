@@ -8,6 +8,7 @@ import pytest
 from autograder.course import contents
 from autograder.course.reader import read_assignment
 from autograder.course.snapshot import unpacked_assignment
+from autograder.course.variants import variant
 from autograder.errors import Refusal
 
 CHECK = """
@@ -97,6 +98,15 @@ def test_a_variable_has_the_value_that_it_had_at_its_place(written):
     assert (assignment.solution.rows, assignment.solution.least) == ([2, 1], 1)
 
 
+def test_a_mistake_in_a_variable_is_made_at_its_place(written):
+    source = "k = 1\ntwice = 2 * k\nk = 5\n"
+    mistakes = "from autograder import mistake\n@mistake('k', 'More.')\ndef more(): return k + 1"
+    assignment = read_assignment(written(source, "k", "twice", files={"mistakes.py": mistakes}))
+    first, second = assignment.exercises
+    wrong = variant(assignment, {"k": first.mistakes[0].source})
+    assert (assignment.run(wrong, first).k, assignment.run(wrong, second).twice) == (2, 4)
+
+
 def test_a_function_reads_the_names_of_its_place(written):
     source = "k = 1\n# %% f\ndef f(a=2, *, b=3): return k + a + b\n# %%\nk = 10\ndef f(): ..."
     assert read_assignment(written(source, "f")).exercise("f").solution.f() == 6
@@ -116,6 +126,8 @@ def test_a_solution_has_the_modules_that_it_imports(written):
         ("def f(): ...", {"provided/random.py": ""}, "would hide another module"),
         ("def f(): ...", {"public_checks.py": "import task"}, "don't import the solution"),
         ("def f(): ...\nopen('x.csv')", {"x.csv": ""}, "task.py:2: FileNotFound.*hidden_data/"),
+        ("def f(): ...", {"public_checks.py": "x = 'hidden_data/y'"}, "never get hidden_data/"),
+        ("def f(): ...", {"provided/unused.py": "def ("}, "unused.py:1: "),
         ("import helper", {"provided/helper.py": "\n1 / 0"}, "helper.py:2: ZeroDivisionError"),
     ],
 )
