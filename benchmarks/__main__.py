@@ -1,9 +1,13 @@
 import compileall
-import csv
-import shutil
 import statistics
+import sys
 import tempfile
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, islice
 from pathlib import Path
+from random import Random
+from typing import Literal, get_args
 
 import cyclopts
 
@@ -11,108 +15,205 @@ import autograder
 from autograder.course.assignment import Assignment
 from autograder.course.locations import assignments_in, bundled_course
 from autograder.course.reader import read_assignment
-from autograder.grading.cases import record_cases
 from autograder.runs.workers import core_count
-from benchmarks import contenders
-from benchmarks.classes import write_class
-from benchmarks.contenders import BIN, timed
+from benchmarks import attempts as real
+from benchmarks.classes import Modules, generate_class, hand_in
+from benchmarks.contenders import (
+    BIN,
+    Marking,
+    grade,
+    otter_package,
+    otter_run,
+    plain_pytest,
+    timed,
+)
+from benchmarks.floor import floor
+
+Table = Literal["marks", "repairs", "floor", "examples", "attempts", "waits"]
+Row = dict[str, str]
+
+EXAMPLES = Path(__file__).parents[1] / "examples/reference"
+FLOOR_SAMPLE = 100
 
 
-def main(*names: str, students: int = 200, sample: int = 8, large: int = 2000) -> None:
-    """Time `autograder grade` against otter, pytest and the floor, and print Markdown tables.
+def main(
+    *tables: Table,
+    only: tuple[str, ...] = (),
+    students: int = 200,
+    large: int = 2000,
+    sample: int = 4,
+    attempts: Path | None = None,
+) -> None:
+    """Time `autograder grade` beside otter, pytest and the floor, and print Markdown tables.
+
+    It exits with 1 if they don't all agree on who passes.
 
     Parameters
     ----------
-    names
-        Assignments of the bundled course. By default, all.
+    tables
+        By default, all.
+    only
+        Names of assignments. By default, all that a table has.
     students
         The size of each class.
-    sample
-        How many of them otter and pytest are timed on. With 0, they are left out.
     large
-        The size of the large class, for the first assignment. With 0, the second table is left out.
+        The size of each class in the table of the floor.
+    sample
+        How many of a class otter and pytest are timed on. Each four hold every kind.
+    attempts
+        The unpacked data.zip of github.com/githubhuyang/refactory, for the table of real attempts.
     """
     compileall.compile_dir(Path(autograder.__file__).parent, quiet=1)  # as installing does
-    folders = [bundled_course() / name for name in names] or assignments_in(bundled_course())
-    assignments = list(map(read_assignment, folders))
-    print(f"Milliseconds for each submission, on {core_count()} cores.\n")
-    _row(
-        "Assignment",
-        "Wrong",
-        "Ours",
-        "No reuse",
-        "Floor",
-        "otter",
-        "pytest",
-        "× otter",
-        "× pytest",
-        "÷ floor",
-    )
-    _row(*["---"] * 10)
+    print(f"Times are milliseconds for each submission, on {core_count()} cores.")
     with tempfile.TemporaryDirectory() as scratch:
-        times = [_compare(each, Path(scratch, each.name), students, sample) for each in assignments]
-        if large:
-            _scale(assignments[0], Path(scratch, assignments[0].name), times[0], large, sample)
+        bench = _Bench(Path(scratch), only, students, large, sample, attempts)
+        for table in tables or get_args(Table):
+            _print(table, getattr(bench, table)())
+    if bench.disagreements:
+        sys.exit("\n".join(["", *bench.disagreements]))
 
 
-def _compare(assignment: Assignment, scratch: Path, students: int, sample: int) -> float:
-    cases = record_cases(assignment)
-    paths = write_class(assignment, cases, scratch / "class", students)
-    ours = contenders.grade(assignment, scratch / "class", scratch / "out")[0] / students
-    unshared = contenders.grade(assignment, scratch / "class", scratch / "out2", reuse=False)[0]
-    floor = contenders.floor(assignment, cases, paths)
-    otter = pytest = float("nan")
-    if sample:
-        package = contenders.ordinary_otter_package(assignment, scratch / "otter")
-        otter = contenders.otter_run(package, paths[:sample], scratch / "otter")
-        pytest = contenders.plain_pytest(assignment, paths[:sample], scratch / "pytest")
-    with (scratch / "out/grades.csv").open() as file:
-        wrong = sum(row["total"] != row["max"] for row in csv.DictReader(file))
-    times = (f"{1000 * each:.1f}" for each in (ours, unshared / students, floor, otter, pytest))
-    ratios = f"{otter / ours:.0f}", f"{pytest / ours:.0f}", f"{ours / floor:.1f}"
-    _row(assignment.name, f"{wrong} of {students}", *times, *ratios)
-    return ours
+class _Bench:
+    """Each table is a method."""
+
+    def __init__(
+        self,
+        scratch: Path,
+        only: tuple[str, ...],
+        students: int,
+        large: int,
+        sample: int,
+        attempts: Path | None,
+    ) -> None:
+        self._scratch, self._only, self._attempts = scratch, only, attempts
+        self._students, self._large, self._sample = students, large, sample
+        self._course = self._chosen(assignments_in(bundled_course()))
+        self._class = cache(generate_class)
+        self.disagreements: list[str] = []
+
+    def marks(self) -> Iterator[Row]:
+        for assignment in self._course:
+            modules = self._class(assignment, self._students)
+            yield self._race(assignment, modules, ["trivial otter", "otter", "pytest"])
+
+    def repairs(self) -> Iterator[Row]:
+        for assignment in self._course:
+            modules = self._class(assignment, self._students)
+            yield self._race(assignment, modules, ["trivial otter"], repairs=True)
+
+    def floor(self) -> Iterator[Row]:
+        for assignment in self._course:
+            modules = self._class(assignment, self._large)
+            ours = grade(assignment, hand_in(modules, self._new()), self._new(), "--no-repairs")
+            least = floor(assignment, _first(modules, FLOOR_SAMPLE), self._new())
+            yield _beginning(assignment, ours) | {
+                "Floor": _milliseconds(least),
+                "÷ floor": f"{ours.seconds_each / least.seconds_each:.1f}",
+                "Agree": self._agreement(assignment, ours, {"the floor": least}),
+                "Parent's MB": f"{ours.megabytes:.0f}",
+            }
+
+    def examples(self) -> Iterator[Row]:
+        for assignment in self._chosen(
+            EXAMPLES / name for name in ("neighbours", "orders", "rings")
+        ):
+            yield self._race(assignment, self._class(assignment, self._students), ["otter"])
+
+    def attempts(self) -> Iterator[Row]:
+        for question in real.QUESTIONS if self._attempts else ():
+            folder = real.write_assignment(question, self._attempts, self._new())
+            halves = [
+                Random(0).sample(
+                    list(real.attempts(question, self._attempts, label)), self._students // 2
+                )
+                for label in ("correct", "wrong")
+            ]
+            modules = {
+                each.student: b"".join(each.files.values()).decode()
+                for each in chain(*zip(*halves, strict=True))
+            }
+            for assignment in self._chosen([folder]):
+                yield self._race(assignment, modules, ["trivial otter", "otter"])
+
+    def waits(self) -> Iterator[Row]:
+        assignment = self._course[0]
+        modules = self._class(assignment, self._students)
+        for title, size in (("one submission, cases recorded", 1), ("one more in a class", None)):
+            folder, scratch = hand_in(_first(modules, size), self._new()), self._new()
+            grade(assignment, folder, scratch, "--no-repairs")
+            waits = []
+            for number, module in enumerate(islice(modules.values(), 1, 6)):
+                (folder / f"late{number}.py").write_text(f"{module}# late\n", encoding="utf-8")
+                marking = grade(assignment, folder, scratch, "--no-repairs")
+                waits.append(marking.seconds_each * len(marking.passed))
+            yield {"Wait": title, "Seconds": f"{statistics.median(waits):.2f}"}
+        helps = (timed(BIN / "autograder", "--help").seconds for _ in range(9))
+        yield {"Wait": "`autograder --help`", "Seconds": f"{statistics.median(helps):.2f}"}
+        (built := self._new()).mkdir()
+        timed(BIN / "autograder", "build", assignment.name, "--out", built / "dist", cwd=built)
+        for title, package in (
+            ("our package", built / f"dist/{assignment.name}-autograder.zip"),
+            ("one trivial test", otter_package(assignment, self._new(), trivial=True)),
+        ):
+            marking = otter_run(package, _first(modules, self._sample), self._new())
+            seconds = marking.seconds_each * core_count()
+            yield {"Wait": f"`otter run` with {title}", "Seconds": f"{seconds:.2f}"}
+
+    def _race(
+        self, assignment: Assignment, modules: Modules, rivals: list[str], *, repairs: bool = False
+    ) -> Row:
+        options = [] if repairs else ["--no-repairs"]
+        ours = grade(assignment, hand_in(modules, self._new()), self._new(), *options)
+        row, sample = _beginning(assignment, ours), _first(modules, self._sample)
+        markings = {name: self._rival(name, assignment, sample) for name in rivals}
+        for name, theirs in markings.items():
+            row[name] = _milliseconds(theirs)
+            row[f"× {name}"] = f"{theirs.seconds_each / ours.seconds_each:.0f}"
+        markings.pop("trivial otter", None)
+        return row | ({"Agree": self._agreement(assignment, ours, markings)} if markings else {})
+
+    def _rival(self, name: str, assignment: Assignment, modules: Modules) -> Marking:
+        if name == "pytest":
+            return plain_pytest(assignment, modules, self._new())
+        package = otter_package(assignment, self._new(), trivial=name == "trivial otter")
+        return otter_run(package, modules, self._new())
+
+    def _agreement(self, assignment: Assignment, ours: Marking, others: dict[str, Marking]) -> str:
+        pairs = [(name, student) for name in others for student in others[name].passed]
+        differences = [
+            f"{assignment.name}: {name} {'fails' if ours.passed[student] else 'passes'} {student}."
+            for name, student in pairs
+            if others[name].passed[student] != ours.passed[student]
+        ]
+        self.disagreements += differences
+        return f"{len(pairs) - len(differences)} of {len(pairs)}"
+
+    def _chosen(self, folders: Iterable[Path]) -> list[Assignment]:
+        return [read_assignment(f) for f in folders if not self._only or f.name in self._only]
+
+    def _new(self) -> Path:
+        """A path that nothing has used."""
+        return Path(tempfile.mkdtemp(dir=self._scratch), "new")
 
 
-def _scale(assignment: Assignment, scratch: Path, usual: float, large: int, sample: int) -> None:
-    paths = write_class(assignment, record_cases(assignment), scratch / "large", large)
-    seconds, megabytes = contenders.grade(assignment, scratch / "large", scratch / "large-out")
-    print()
-    _row(assignment.name, "")
-    _row("---", "---")
-    _row(f"{large:,} submissions", f"{seconds:.1f} s; the parent's peak is {megabytes:.0f} MB")
-    _row("cost for each, against the first table", f"{seconds / large / usual:.2f} times")
-
-    def one_more(folder: Path, path: Path) -> float:
-        shutil.copy(path, folder / f"late-{path.name}")
-        return contenders.grade(assignment, folder, scratch / "out")[0]
-
-    (scratch / "one").mkdir()
-    for title, folder, new in (
-        ("one submission, cases already recorded", scratch / "one", paths[:5]),
-        ("the first table's class, and one new submission", scratch / "class", paths[5:10]),
-    ):
-        _row(title, f"{statistics.median(one_more(folder, path) for path in new):.2f} s")
-    helps = (timed(BIN / "autograder", "--help")[0] for _ in range(9))
-    _row("`autograder --help`", f"{statistics.median(helps):.2f} s")
-    if sample:
-        timed(BIN / "autograder", "build", assignment.name, "--out", scratch / "dist", cwd=scratch)
-        trivial = {"trivial": "@test_case(points=1)\ndef test_nothing(env): pass"}
-        ours, least = (
-            contenders.otter_run(package, paths[:sample], scratch / "otter") * core_count()
-            for package in (
-                scratch / f"dist/{assignment.name}-autograder.zip",
-                contenders.otter_package(trivial, scratch / "trivial"),
-            )
-        )
-        _row(
-            "our package under `otter run`, against one trivial test",
-            f"{ours:.2f} s against {least:.2f} s: {ours / least:.2f} times",
-        )
+def _first(modules: Modules, count: int | None) -> Modules:
+    return dict(islice(modules.items(), count))
 
 
-def _row(*cells: str) -> None:
-    print("|", " | ".join(cells), "|", flush=True)
+def _beginning(assignment: Assignment, ours: Marking) -> Row:
+    wrong = f"{list(ours.passed.values()).count(False)} of {len(ours.passed)}"
+    return {"Assignment": assignment.name, "Wrong": wrong, "Ours": _milliseconds(ours)}
+
+
+def _milliseconds(marking: Marking) -> str:
+    return f"{1000 * marking.seconds_each:.1f}"
+
+
+def _print(title: str, rows: Iterable[Row]) -> None:
+    for number, row in enumerate(rows):
+        if not number:
+            print(f"\n### {title}\n\n|", " | ".join(row), f"|\n|{'---|' * len(row)}")
+        print("|", " | ".join(row.values()), "|", flush=True)
 
 
 if __name__ == "__main__":

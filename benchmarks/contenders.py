@@ -1,174 +1,166 @@
-"""Each contender returns its wall-clock seconds for each submission, with every core in use."""
+"""Each way to mark a class gives its wall-clock time with every core in use, and who passed."""
 
+import json
 import os
 import select
+import shutil
 import subprocess
 import sys
+import tempfile
 import time
-import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import redirect_stdout
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import psutil
 
 from autograder.course.assignment import Assignment, Check
-from autograder.course.reader import HIDDEN_CHECKS, PUBLIC_CHECKS, read_assignment
-from autograder.grading.cases import Cases
-from autograder.grading.rehearsal import Scene, fresh, perform, rehearse
-from autograder.runs.workers import core_count, workers
-from autograder.values import is_close
+from autograder.course.locations import DATA, HIDDEN_CHECKS, PUBLIC_CHECKS
+from autograder.runs.workers import core_count
+from benchmarks.classes import Modules
 
 BIN = Path(sys.executable).parent
-ENVIRONMENT = os.environ | {
+_ENVIRONMENT = os.environ | {
     "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
     "PYTHONPATH": str(Path(__file__).parents[1]),
     "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
 }
+_TRIVIAL = "\n@test_case(points=1)\ndef test_nothing(env): pass\n"
 _FIXTURE = """
 import runpy, pytest
 @pytest.fixture(scope="session")
 def env(): return runpy.run_path({!r})
 """
-_NO_REUSE = """
-from autograder.grading import replay
-from autograder.cli import main
-replay.REMEMBERED_BYTES = 0
-main()"""
 
 
-def timed(*command: Any, cwd: Path | None = None, ok: Sequence[int] = (0,)) -> tuple[float, float]:
-    """A command's seconds, and the peak megabytes of its own process."""
-    start, peak = time.perf_counter(), 0
-    quiet: Any = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, cwd=cwd, env=ENVIRONMENT, **quiet) as process:
-        ended = os.pidfd_open(process.pid)
-        while not select.select([ended], [], [], 0.1)[0]:
-            peak = max(peak, psutil.Process(process.pid).memory_info().rss)
-        os.close(ended)
-    if process.returncode not in ok:
-        raise RuntimeError(f"{command} exited with {process.returncode}")
-    return time.perf_counter() - start, peak / 2**20
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    megabytes: float
+    """The peak of the command's own process."""
+    exit_code: int
 
 
-def grade(
-    assignment: Assignment, folder: Path, out: Path, *, reuse: bool = True
-) -> tuple[float, float]:
-    program = [BIN / "autograder"] if reuse else [sys.executable, "-c", _NO_REUSE]
-    return timed(*program, "grade", assignment.folder, folder, "--out", out)
+@dataclass(frozen=True)
+class Marking:
+    seconds_each: float
+    passed: dict[str, bool]
+    """Whether each student passed every check of values."""
+    megabytes: float = 0
 
 
-def otter_package(tests: dict[str, str], folder: Path) -> Path:
-    (folder / "tests").mkdir(parents=True)
-    for name, body in tests.items():
+def timed(
+    *command: Any, cwd: Path | None = None, ok: Sequence[int] = (0,), **variables: str
+) -> Run:
+    with tempfile.TemporaryFile() as output:
+        start, peak = time.perf_counter(), 0
+        streams: Any = {"stdout": output, "stderr": output}
+        with subprocess.Popen(command, cwd=cwd, env=_ENVIRONMENT | variables, **streams) as process:
+            ended = os.pidfd_open(process.pid)
+            while not select.select([ended], [], [], 0.1)[0]:
+                peak = max(peak, psutil.Process(process.pid).memory_info().rss)
+            os.close(ended)
+        seconds = time.perf_counter() - start
+        if process.returncode not in ok:
+            output.seek(0)
+            raise RuntimeError(
+                f"{command} failed:\n{output.read()[-2000:].decode(errors='replace')}"
+            )
+    return Run(seconds, peak / 2**20, process.returncode)
+
+
+def grade(assignment: Assignment, submissions: Path, scratch: Path, *options: str) -> Marking:
+    """`autograder grade`. It finds nothing from an earlier run, unless that had this `scratch`."""
+    course = scratch / assignment.name
+    if not course.exists():
+        shutil.copytree(assignment.folder, course, ignore=shutil.ignore_patterns(".*", "__*__"))
+    command = BIN / "autograder", "grade", course, submissions, "--out", scratch / "out", *options
+    run = timed(*command, XDG_CACHE_HOME=str(scratch / "cache"))
+    passed = {
+        path.stem: all(map(_passes, json.loads(path.read_bytes())["exercises"]))
+        for path in scratch.glob("out/results/*.json")
+    }
+    return Marking(run.seconds / len(list(submissions.iterdir())), passed, run.megabytes)
+
+
+def _passes(exercise: dict[str, Any]) -> bool:
+    """The others know no marks for form."""
+    checks = [check for check in exercise["checks"] if check["kind"] != "form"]
+    return bool(checks) and not any(check["failure"] for check in checks)
+
+
+def otter_package(assignment: Assignment, folder: Path, *, trivial: bool = False) -> Path:
+    """With the assignment's checks as ordinary tests, or with one test that does nothing."""
+    given = furnish(assignment, folder)
+    tests = {
+        f"q{number}": "".join(f"\n@test_case(points=1){_test(assignment, c)}" for c in each.checks)
+        for number, each in enumerate(assignment.exercises)
+    }
+    (folder / "tests").mkdir()
+    for name, body in ({"trivial": _TRIVIAL} if trivial else tests).items():
         head = f"from otter.test_files import test_case\nOK_FORMAT = False\nname = {name!r}\n"
-        (folder / "tests" / f"{name}.py").write_text(head + body)
-    timed(BIN / "otter", "generate", cwd=folder)
+        (folder / "tests" / f"{name}.py").write_text(head + body, encoding="utf-8")
+    timed(BIN / "otter", "generate", *given, cwd=folder)
     return next(folder.glob("*.zip"))
 
 
-def ordinary_otter_package(assignment: Assignment, folder: Path) -> Path:
-    tests = {
-        exercise.name: "".join(
-            f"\n@test_case(points=1){_test(assignment, c)}" for c in exercise.checks
-        )
-        for exercise in assignment.exercises
-    }
-    return otter_package(tests, folder)
+def otter_run(package: Path, modules: Modules, scratch: Path) -> Marking:
+    def mark(student: str) -> tuple[float, bool]:
+        (folder := scratch / student).mkdir(parents=True)
+        (folder / "work.py").write_text(modules[student], encoding="utf-8")
+        run = timed(BIN / "otter", "run", "-a", package, "work.py", cwd=folder)
+        tests = json.loads((folder / "results.json").read_bytes())["tests"]
+        marked = [test for test in tests if "max_score" in test]
+        return run.seconds, bool(marked) and all(t["score"] == t["max_score"] for t in marked)
+
+    return _side_by_side(mark, modules)
 
 
-def otter_run(package: Path, submissions: Sequence[Path], scratch: Path) -> float:
-    scratch.mkdir(exist_ok=True)
-    return _side_by_side(
-        [(BIN / "otter", "run", "-a", package, "-o", scratch, each) for each in submissions],
-        scratch,
-    )
-
-
-def plain_pytest(assignment: Assignment, submissions: Sequence[Path], folder: Path) -> float:
-    folder.mkdir()
+def plain_pytest(assignment: Assignment, modules: Modules, folder: Path) -> Marking:
+    furnish(assignment, folder)
     tests = "".join(_test(assignment, check) for check in assignment.checks)
-    for each in submissions:
-        (folder / f"test_{each.name}").write_text(_FIXTURE.format(str(each)) + tests)
-    files = sorted(folder.iterdir())
-    return _side_by_side(
-        [(BIN / "pytest", "-q", "-p", "no:cacheprovider", each) for each in files],
-        folder,
-        ok=(0, 1),
-    )
+
+    def mark(student: str) -> tuple[float, bool]:
+        (folder / f"{student}.py").write_text(modules[student], encoding="utf-8")
+        file = folder / f"test_{student}.py"
+        file.write_text(_FIXTURE.format(f"{student}.py") + tests, encoding="utf-8")
+        options = "-q", "--tb=no", "-p", "no:cacheprovider"
+        run = timed(BIN / "pytest", *options, file, cwd=folder, ok=(0, 1))
+        return run.seconds, run.exit_code == 0
+
+    return _side_by_side(mark, modules)
 
 
-def floor(assignment: Assignment, cases: Cases, submissions: Sequence[Path]) -> float:
-    """Only the time inside the students' functions."""
-    cores = core_count()
-    with workers(cores) as pool:
-        shares = [
-            submissions[n * len(submissions) // cores : (n + 1) * len(submissions) // cores]
-            for n in range(cores)
-        ]
-        seconds = sum(pool.map(partial(_call_everything, assignment.folder, cases), shares))
-    return seconds / cores / len(submissions)
+def furnish(assignment: Assignment, folder: Path) -> list[str]:
+    """Make a folder with what a student's code finds in a handout. Returns its entries."""
+    folder.mkdir(parents=True)
+    if assignment.workspace.data:
+        shutil.copytree(assignment.workspace.data, folder / DATA)
+    for name, text in assignment.provided.items():
+        (folder / f"{name}.py").write_text(text, encoding="utf-8")
+    return sorted(path.name for path in folder.iterdir())
 
 
-def _call_everything(folder: Path, cases: Cases, submissions: Sequence[Path]) -> float:
-    assignment, seconds = read_assignment(folder), 0.0
-    with warnings.catch_warnings(action="ignore"), redirect_stdout(None):
-        scripts = [rehearse(assignment, each, cases[each.name]) for each in assignment.checks]
-        scenes = [
-            (scene, _calls(assignment, s.check, scene)) for s in scripts for scene in s.scenes
-        ]
-        for path in submissions:
-            names: dict[str, Any] = {}
-            exec(path.read_text(encoding="utf-8"), names)
-            seconds += sum(_time_scene(names, scene, calls) for scene, calls in scenes)
-    return seconds
-
-
-def _calls(assignment: Assignment, check: Check, scene: Scene) -> list[tuple[Any, ...]]:
-    calls = []
-
-    def solution(name: str, *args: Any) -> Any:
-        return getattr(assignment.solution, name)(*fresh(args))
-
-    def student(name: str, *args: Any) -> Any:
-        calls.append(fresh(args))
-        return solution(name, *args)
-
-    perform(check, scene.case, student, solution)
-    return calls
-
-
-def _time_scene(names: dict[str, Any], scene: Scene, calls: list[tuple[Any, ...]]) -> float:
-    """As in the check, a wrong answer ends the case. The next call might never end."""
-    seconds = 0.0
-    for made, (step, args) in enumerate(
-        zip(scene.student_steps, map(fresh, calls), strict=True), 1
-    ):
-        function, start = names[step.function], time.perf_counter()
-        try:
-            answer = function(*args)
-        except Exception:
-            answer = None
-        seconds += time.perf_counter() - start
-        if len(scene.slots) <= made < len(calls) and not is_close(answer, step.answer):
-            break
-    return seconds
+def description_of(assignment: Assignment, check: Check) -> tuple[str, str, int, float]:
+    """What an `OrdinaryCheck` is made from."""
+    file = assignment.folder.resolve() / (PUBLIC_CHECKS if check.public else HIDDEN_CHECKS)
+    time_limit = assignment.exercise(check.exercise).task.time_limit
+    return str(file), check.name, assignment.outline.seed, time_limit
 
 
 def _test(assignment: Assignment, check: Check) -> str:
-    file = PUBLIC_CHECKS if check.public else HIDDEN_CHECKS
     return f"""
 def {check.name}(env):
-    from benchmarks.ordinary import run_check
-    run_check({str(assignment.folder)!r}, {file!r}, {check.name!r}, {check.fixtures!r}, env)
+    from benchmarks.ordinary import OrdinaryCheck
+    OrdinaryCheck{description_of(assignment, check)!r}.run(env)
 """
 
 
-def _side_by_side(commands: list[tuple[Any, ...]], cwd: Path, ok: Sequence[int] = (0,)) -> float:
+def _side_by_side(mark: Callable[[str], tuple[float, bool]], modules: Modules) -> Marking:
     """The mean time of a run, over the cores. A sample's idle end isn't held against it."""
     with ThreadPoolExecutor(core_count()) as threads:
-        times = list(threads.map(lambda command: timed(*command, cwd=cwd, ok=ok)[0], commands))
-    return sum(times) / len(times) / core_count()
+        times, passed = zip(*threads.map(mark, modules), strict=True)
+    return Marking(sum(times) / len(times) / core_count(), dict(zip(modules, passed, strict=True)))
