@@ -10,8 +10,8 @@ from autograder.course.assignment import Check, Exercise
 from autograder.grading.verdict import Verdict
 from autograder.sandbox.watch import Halt
 
-EXACT = 1e-11
-"""Answers further than this from the solution's may fail a function that builds on them."""
+EXACT, ROUGH = 1e-11, 1e-3
+"""An answer whose error lies between these may pass, and yet fail what builds on it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +75,10 @@ class Evaluation:
     def is_rough(self) -> bool:
         """Whether it passes with answers that are only nearly the solution's, as in float32."""
         latest = (call for each in self.verdicts.values() for call in each.observations[-2:])
-        return any(not call.is_free and call.differs(rtol=EXACT, atol=EXACT**2) for call in latest)
+        return any(
+            call.differs(rtol=EXACT, atol=EXACT**2) and not call.differs(rtol=ROUGH, atol=ROUGH)
+            for call in latest
+        )
 
     @cached_property
     def spoils_the_process(self) -> bool:

@@ -72,6 +72,16 @@ def test_a_function_in_place_stands_in(toy):
     assert list(lost(grade(right.replace("w -= 1", "w = w - 1")))) == ["step"]
 
 
+def test_a_right_function_is_not_replaced_for_being_unlike_the_solutions(toy):
+    right = "def pack(a, b): return a + b, (a, b)\ndef unpack(cache): return cache[0]"
+    checks = [
+        ("pack", "assert student.pack(1, 2)[0] == 3"),
+        ("unpack", "assert student.unpack(student.pack(1, 2)[1]) == 1"),
+    ]
+    grade = toy(right, checks, {"pack": "", "unpack": ""})
+    assert list(lost(grade(right.replace("b, (a, b)", "b, (b, a)")))) == ["unpack"]
+
+
 def test_an_answer_in_float32_costs_nothing_in_what_builds_on_it(toy):
     right = "import numpy as np\ndef third(x): return x / 3\ndef rest(x): return x - 3 * third(x)"
     checks = [
