@@ -6,12 +6,17 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from autograder.course.declarations import Plot
-from autograder.grading.result import Example, Excerpt
+from autograder.grading.result import Edit, Example, Excerpt
 
 State = Literal["right", "partly", "wrong", "blank", "waiting"]
 
 SIGNS: dict[State, str] = {"right": "✓", "partly": "◐", "wrong": "✗", "blank": "○", "waiting": "…"}
-EXPECTED, RETURNED = "Expected", "Returned"
+
+_UNSEEN = re.compile(
+    "\r(?!\n)|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f"  # control characters
+    "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"  # those that turn the direction of text
+    "\u200b\u2028\u2029\ufeff]"
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,8 @@ class Row:
     text: str
     mark: str
     state: State | None = None
+    anchor: str = ""
+    """Of the section that says more."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +71,16 @@ class Formula:
     latex: str
 
 
-Block = Remark | Quote | Tally | Code | Formula | Example | Plot
+@dataclass(frozen=True)
+class Hint:
+    """Where a repair changes the code, and what kind of slip that is."""
+
+    text: str
+    edit: Edit | None
+    """Shown only on request. None if the author withholds it."""
+
+
+Block = Remark | Quote | Tally | Code | Hint | Formula | Example | Plot
 
 
 @dataclass(frozen=True)
@@ -74,6 +90,7 @@ class Section:
     name: str = ""
     mark: str = ""
     state: State | None = None
+    anchor: str = ""
 
 
 @dataclass(frozen=True)
@@ -84,7 +101,7 @@ class Report:
     """The final mark comes last."""
     summary: Sequence[Block]
     first: Section | None
-    """What to fix first. Its name is that of the exercise."""
+    """What to fix first. Its anchor is that of the exercise."""
     parts: Mapping[str, Sequence[Section]]
     """By heading."""
 
@@ -94,12 +111,40 @@ def split_message(message: str) -> list[str]:
     return re.split(r"`([^`\n]+)`", message)
 
 
+def visible(text: str) -> str:
+    """With the code of each character that could hide or reorder the text around it."""
+    return _UNSEEN.sub(lambda found: f"⟨U+{ord(found[0]):04X}⟩", text)
+
+
+def listed(words: Sequence[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def call_of(example: Example) -> str:
+    """For an example that has no code to paste."""
+    return example.function + (f"({', '.join(example.arguments)})" if example.arguments else "")
+
+
+def answers_of(example: Example) -> dict[str, str]:
+    """By their labels, the right one first."""
+    if example.subject:
+        labels = f"Expected {example.subject}", f"Found {example.subject}"
+    else:
+        labels = "Expected", "Returned" if example.arguments else "Found"
+    return dict(zip(labels, (example.expected, example.actual), strict=True))
+
+
 def number(value: float) -> str:
     return f"{round(value, 2) + 0.0:.10g}"
 
 
 def out_of(score: float, most: float) -> str:
     return f"{number(score)} / {number(most)}"
+
+
+def mark_of(score: float, most: float) -> str:
+    return out_of(score, most) if most else "Practice"
 
 
 def counted(count: float, noun: str) -> str:

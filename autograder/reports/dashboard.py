@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import fmean, median
 
 from autograder.course.outline import Outline, Task
 from autograder.gradebook.standing import Standing
-from autograder.reports.blocks import State, number, state_of
-from autograder.reports.feedback import is_unwritten
+from autograder.reports.blocks import State, number
+from autograder.reports.feedback import is_unwritten, state_at
 from autograder.reports.groups import Group, failure_groups
 
 MOST_BARS = 12
@@ -26,7 +26,9 @@ class Progress:
 
     @property
     def share(self) -> float:
-        return self.earned / (self.task.points * self.states.total() or 1)
+        """Of the marks or, for practice, of the students."""
+        earned = self.earned / self.task.points if self.task.points else self.states["right"]
+        return earned / (self.states.total() or 1)
 
 
 class Dashboard:
@@ -48,8 +50,8 @@ class Dashboard:
         attempts = [
             g for g in groups if g.exercise in self.exercises and not is_unwritten(g.sample)
         ]
-        self.mistakes = _merged(group for group in attempts if group.diagnosis)
-        self.undiagnosed = [group for group in attempts if not group.diagnosis]
+        self.mistakes = [group for group in attempts if group.is_explained]
+        self.undiagnosed = [group for group in attempts if not group.is_explained]
 
     @property
     def mean(self) -> float:
@@ -67,7 +69,7 @@ class Dashboard:
     def lessons(self) -> list[Group]:
         """What to teach again: the mistakes that most students share."""
         shared = [group for group in self.mistakes if len(group.members) > 1]
-        return [g for g in shared if g.key != "syntax_error"][:MOST_LESSONS]
+        return [g for g in shared if not g.key.startswith("syntax_error")][:MOST_LESSONS]
 
     @property
     def hardest(self) -> list[Progress]:
@@ -77,7 +79,7 @@ class Dashboard:
     def spread(self) -> list[tuple[str, int]]:
         """Each bar's least score, and its students. Full marks have a bar of their own."""
         points = round(self.points, 2)
-        width = math.ceil(points / MOST_BARS)
+        width = math.ceil(points / MOST_BARS) or 1
         lows = [*range(0, math.ceil(points), width), points]
         counts = Counter(s if s >= points else s // width * width for s in self.scores.values())
         return [(number(low), counts[low]) for low in lows]
@@ -94,8 +96,7 @@ class Dashboard:
         self.scores[student] = result.score
         for each in result.exercises:
             if progress := self.exercises.get(each.name):
-                state = "blank" if is_unwritten(each) else state_of(each.score, each.max_score)
-                progress.states[state] += 1
+                progress.states[state_at(each, each.score)] += 1
                 progress.earned += each.score
         for answer in [] if standing.excused else standing.answers:
             question = answer.question.name
@@ -103,13 +104,3 @@ class Dashboard:
             self.marked[question] += answer.mark is not None
             self.items.update((question, item.name) for item in answer.items)
         return standing
-
-
-def _merged(groups: Iterator[Group]) -> list[Group]:
-    """Answers that differ can have one cause, and so be one lesson."""
-    merged: dict[tuple[str, object], Group] = {}
-    for group in groups:
-        key = group.exercise, group.diagnosis
-        known = merged.get(key)
-        merged[key] = Group(known.sample, known.members + group.members) if known else group
-    return sorted(merged.values(), key=lambda group: -len(group.members))

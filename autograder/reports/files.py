@@ -12,9 +12,9 @@ from autograder.gradebook.standing import Standing
 from autograder.reports.dashboard import Dashboard
 from autograder.reports.markdown import student_markdown
 from autograder.reports.pages import render, student_page
-from autograder.reports.similarity import Pair, rank_pairs
+from autograder.reports.similarity import Pair, matches_of, rank_class
 
-MOST_PAIRS_SHOWN = 20
+MOST_CIRCLES_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -43,11 +43,11 @@ def write_reports(book: Gradebook) -> Written:
 
     _remove_stale(folder, set(book.students()))
     summary = Dashboard(book.outline, map(write, book.standings()))
-    ranking = rank_pairs(book)
-    pairs = ranking.pairs
-    shown = [(pair, ranking.side_by_side(book, pair)) for pair in pairs[:MOST_PAIRS_SHOWN]]
+    ranking = rank_class(book)
+    pairs, circles = ranking.pairs, ranking.striking[:MOST_CIRCLES_SHOWN]
+    shown = [(circle, matches_of(circle.pairs[0], ranking, book)) for circle in circles]
     write_whole(sheet, _sheet(pairs))
-    page = render("dashboard.html", board=summary, pairs=pairs, shown=shown)
+    page = render("dashboard.html", board=summary, ranking=ranking, shown=shown)
     write_whole(dashboard, page.encode())
     return Written(folder, dashboard, sheet, len(waiting), sum(waiting), len(pairs))
 

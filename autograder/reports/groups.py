@@ -1,17 +1,20 @@
 """The students who fail an exercise in the same way."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograder.gradebook.standing import Standing
-from autograder.grading.result import Diagnosis, Example, ExerciseResult
+from autograder.grading.result import ExerciseResult
+from autograder.reports.feedback import explanation
 
 
 @dataclass(frozen=True)
 class Group:
     sample: ExerciseResult
     """The first member's result, with their code and picture."""
-    members: tuple[str, ...]
+    members: list[str] = field(default_factory=list)
+    explanations: set[str] = field(default_factory=set)
+    """What the members were told."""
 
     @property
     def exercise(self) -> str:
@@ -23,21 +26,26 @@ class Group:
         return self.sample.group
 
     @property
-    def diagnosis(self) -> Diagnosis | None:
-        return self.sample.diagnosis
+    def is_explained(self) -> bool:
+        return bool(self.sample.diagnosis or self.sample.repair)
 
     @property
-    def example(self) -> Example | None:
-        return self.sample.failure.example if self.sample.failure else None
+    def heading(self) -> str:
+        """It is true of every member, and speaks of them."""
+        if self.sample.cause:
+            return self.sample.cause.heading
+        if len(self.explanations) > 1:
+            return "They fail on the same cases, for reasons that may differ."
+        return f"They were told: “{explanation(self.sample)}”"
 
 
 def failure_groups(standings: Iterable[Standing]) -> list[Group]:
     """The commonest first."""
-    found: dict[tuple[str, str], tuple[ExerciseResult, list[str]]] = {}
+    groups: dict[tuple[str, str], Group] = {}
     for standing in standings:
         for result in standing.result.exercises:
             if result.group:
-                _, members = found.setdefault((result.name, result.group), (result, []))
-                members.append(standing.student)
-    groups = (Group(sample, tuple(members)) for sample, members in found.values())
-    return sorted(groups, key=lambda group: -len(group.members))
+                group = groups.setdefault((result.name, result.group), Group(result))
+                group.members.append(standing.student)
+                group.explanations.add(explanation(result))
+    return sorted(groups.values(), key=lambda group: -len(group.members))

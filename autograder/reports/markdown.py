@@ -7,17 +7,19 @@ from autograder.course.outline import Task
 from autograder.gradebook.standing import Standing
 from autograder.grading.result import Example, ExerciseResult, Result
 from autograder.reports.blocks import (
-    EXPECTED,
-    RETURNED,
     SIGNS,
     Block,
     Code,
+    Hint,
     Quote,
     Remark,
     Row,
     Section,
     Tally,
+    answers_of,
+    call_of,
     split_message,
+    visible,
 )
 from autograder.reports.feedback import exercise_blocks, loading_blocks, status_blocks
 from autograder.reports.student import report_of
@@ -29,7 +31,7 @@ _LIST = re.compile(r"^(\d*)(?<=\d)([.)])(?= |$)|^()([-+=>])")
 
 def exercise_markdown(result: ExerciseResult, task: Task) -> str:
     """With no heading and no marks. Empty if there is nothing to say."""
-    return _joined(block for block in exercise_blocks(result, task) if not isinstance(block, Tally))
+    return _joined(exercise_blocks(result, task))
 
 
 def notes_markdown(result: Result) -> str:
@@ -49,7 +51,7 @@ def student_markdown(standing: Standing, files: Mapping[str, bytes] | None = Non
         pieces.append(f"## {heading}")
         for section in sections:
             pieces += [_heading(section), _joined(section.blocks)]
-    return "\n\n".join(filter(None, pieces)) + "\n"
+    return visible("\n\n".join(filter(None, pieces))) + "\n"
 
 
 def _heading(section: Section) -> str:
@@ -58,11 +60,11 @@ def _heading(section: Section) -> str:
 
 
 def _joined(blocks: Iterable[Block]) -> str:
-    return "\n\n".join(piece for block in blocks for piece in _pieces(block) if piece)
+    return visible("\n\n".join(piece for block in blocks for piece in _pieces(block) if piece))
 
 
 def _pieces(block: Block) -> Iterator[str]:
-    """Pictures and formulas are left to the page, and of code only the lines that matter show."""
+    """Pictures, formulas and edits are left to the page. Of code, only lines that matter show."""
     match block:
         case Remark(text, label, is_key):
             text = f"**{_message(text)}**" if is_key and text.endswith(".") else _message(text)
@@ -73,16 +75,19 @@ def _pieces(block: Block) -> Iterator[str]:
         case Tally(label, rows):
             yield _label(label)
             yield "\n".join(f"- {_row(row)}" for row in rows)
-        case Example(function, arguments, expected, actual):
+        case Example(arguments=arguments, code=code):
             given = [_hanging(f"{name} = ", value) for name, value in arguments.items()]
-            answers = [_hanging(f"{EXPECTED}: ", expected), _hanging(f"{RETURNED}: ", actual)]
-            yield _fenced("\n".join([*given, f"{function}({', '.join(arguments)})", "", *answers]))
-        case Code(label, _, marked, comments):
+            yield _fenced(code.strip() or "\n".join([*given, call_of(block)]), "python")
+            answers = answers_of(block).items()
+            yield _fenced("\n".join(_hanging(f"{label}: ", value) for label, value in answers))
+        case Code(label, _, marked, comments) if marked or comments:
+            yield _label(label)
             lines = block.lines
             for line in sorted({*marked, *comments}):
-                yield _label(label) if line in marked or not marked else ""
                 yield _fenced(lines[line].strip(), "python")
                 yield from _pieces(comments[line]) if line in comments else ()
+        case Hint(text):
+            yield _message(text)
 
 
 def _label(label: str) -> str:

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 from autograder.gradebook.book import About
 from autograder.gradebook.standing import Standing
-from autograder.reports import blocks
-from autograder.reports.feedback import cause
+from autograder.reports import blocks, feedback
 from autograder.reports.plots import drawing
 from autograder.reports.student import report_of
 
@@ -22,7 +21,7 @@ def student_page(standing: Standing, about: About, files: Mapping[str, bytes] | 
 
 
 def render(template: str, **values: object) -> str:
-    return _environment().get_template(template).render(values)
+    return blocks.visible(_environment().get_template(template).render(values))
 
 
 def add_parts(environment: "Environment") -> None:
@@ -33,13 +32,15 @@ def add_parts(environment: "Environment") -> None:
 
     ours = PackageLoader("autograder.reports")
     environment.loader = ChoiceLoader([environment.loader, ours]) if environment.loader else ours
-    filters = (markup.message, markup.formula, markup.coloured, markup.code_lines, drawing, cause)
-    for function in (*filters, blocks.number, blocks.out_of, blocks.counted):
+    for function in (
+        *(markup.message, markup.formula, markup.coloured, markup.code_lines, drawing),
+        *(blocks.number, blocks.out_of, blocks.mark_of, blocks.counted),
+        *(blocks.call_of, blocks.answers_of),
+        *(feedback.code_blocks, feedback.hints),
+    ):
         environment.filters[function.__name__] = function
     environment.filters["kind"] = lambda block: type(block).__name__
-    environment.globals.update(
-        SIGNS=blocks.SIGNS, EXPECTED=blocks.EXPECTED, RETURNED=blocks.RETURNED
-    )
+    environment.globals["SIGNS"] = blocks.SIGNS
 
 
 @cache

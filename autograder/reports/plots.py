@@ -1,10 +1,10 @@
 """Lay a plot out for the `picture` macro, which draws it as SVG."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from autograder.course.declarations import Plot
+from autograder.course.declarations import Plot, Series
 
 LEFT, RIGHT, TOP, BOTTOM = 52, 350, 8, 188
 """The edges of the plotting area, in a picture of 360 by 228."""
@@ -40,6 +40,8 @@ class Drawing:
     y: Axis
     points: list[list[tuple[float, float]]]
     """Of each series."""
+    notes: list[str]
+    """On what leaves the picture."""
 
 
 def drawing(plot: Plot) -> Drawing:
@@ -47,7 +49,16 @@ def drawing(plot: Plot) -> Drawing:
     x = _axis([v for s in plot.series for v in s.x], [v for s in sound for v in s.x], LEFT, RIGHT)
     y = _axis([v for s in plot.series for v in s.y], [v for s in sound for v in s.y], BOTTOM, TOP)
     points = [list(zip(map(x.place, s.x), map(y.place, s.y), strict=True)) for s in plot.series]
-    return Drawing(x, y, points)
+    notes = (note for series in plot.series for note in _off_the_scale(series, x, y))
+    return Drawing(x, y, points, list(dict.fromkeys(notes)))
+
+
+def _off_the_scale(series: Series, x: Axis, y: Axis) -> Iterator[str]:
+    outside = [[v for v in values if not axis.low <= v <= axis.high] for axis, values in ((x, series.x), (y, series.y))]
+    if values := outside[1] or outside[0]:
+        name = f"“{series.label}”" if series.label else "A line"
+        farthest = f"{max(values, key=abs):.3g}".replace("-", "−")
+        yield f"{name} is off this scale: it reaches {farthest}."
 
 
 def _axis(values: Sequence[float], sound: Sequence[float], start: int, end: int) -> Axis:

@@ -1,20 +1,16 @@
 """A student's whole report: their result, with what the staff decided.
 
-It never quotes `Standing.waiting`, which is for the staff and may hold a traceback.
+What the staff have overruled isn't held against the student. The report never quotes
+`Standing.waiting`, which is for the staff and may hold a traceback.
 """
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 
-from autograder.course.outline import Task
-from autograder.gradebook.decisions import Comment, Extension
-from autograder.gradebook.standing import AnswerMark, ExerciseMark, Standing
-from autograder.grading.result import Excerpt
-from autograder.loading.listing import Unreadable, read_listing
-from autograder.reports import feedback
+from autograder.gradebook.decisions import Acceptance, Extension
+from autograder.gradebook.standing import ExerciseMark, Standing
+from autograder.reports import feedback, sections
 from autograder.reports.blocks import (
     Block,
-    Code,
     Quote,
     Remark,
     Report,
@@ -24,44 +20,56 @@ from autograder.reports.blocks import (
     counted,
     number,
     out_of,
-    state_of,
 )
+from autograder.reports.sections import COMMENT, WAITING
 
-COMMENT = "Comment from the staff"
-WAITING = "Waiting"
 NO_PENALTY = "No penalty"
 
 
 def report_of(standing: Standing, files: Mapping[str, bytes] | None = None) -> Report:
     """With the submission's files, a comment outside the exercises quotes its line too."""
-    tasks = {task.name: task for task in standing.outline.tasks}
-    marks = [mark for mark in standing.exercises if mark.result.name in tasks]
-    was_read = bool(standing.result.graded_file)
-    elsewhere = [
-        _line_comment(comment, files or {})
-        for comment in standing.comments
-        if comment.file and not any(_is_on(comment, mark) for mark in marks)
-    ]
-    loading = list(feedback.loading_blocks(standing.result))
+    marks = _marks_to_explain(standing)
+    counting = [] if standing.code_override else marks
+    elsewhere = list(sections.comments_elsewhere(standing, marks, files or {}))
+    loading = list(feedback.loading_blocks(standing.result)) if marks else []
+    heading = "Exercises" if counting else "What the checks found, which doesn't count"
     parts = {
-        "Exercises": [
-            _exercise(mark, tasks[mark.result.name], standing)
-            for mark in marks
-            if was_read or mark.override
-        ],
-        "Elsewhere in your code": [Section("", elsewhere)] if elsewhere else [],
-        "Written answers": [_answer(answer) for answer in standing.answers if was_read],
-        "What was graded": [Section("", loading)] if loading else [],
+        heading: [sections.exercise(mark, standing) for mark in marks],
+        "Elsewhere in your code" if marks else "In your code": _untitled(elsewhere),
+        "Written answers": [sections.answer(each) for each in standing.answers]
+        if _has_written_part(standing)
+        else [],
+        "What was graded": _untitled(loading),
     }
     name = standing.details.name
     return Report(
         title=standing.outline.title,
         student=f"{name} ({standing.student})" if name else standing.student,
-        marks=[*_sums(standing), _final(standing)],
-        summary=list(_summary(standing)),
-        first=_first_to_fix(marks, tasks),
-        parts={heading: sections for heading, sections in parts.items() if sections},
+        marks=[*([] if standing.excused else _sums(standing)), _final(standing)],
+        summary=[*_summary(standing), *_losses(standing, counting)],
+        first=_first_to_fix(counting, standing),
+        parts={heading: part for heading, part in parts.items() if part},
     )
+
+
+def _marks_to_explain(standing: Standing) -> list[ExerciseMark]:
+    result, names = standing.result, {task.name for task in standing.outline.tasks}
+    marks = [mark for mark in standing.exercises if mark.result.name in names]
+    if standing.excused:
+        return []
+    if override := standing.code_override:
+        return [mark for mark in marks if mark.result.failure and override.score < result.max_score]
+    return [mark for mark in marks if result.graded_file or mark.override]
+
+
+def _has_written_part(standing: Standing) -> bool:
+    """The staff can mark answers that they have read in a file that the grader couldn't."""
+    was_read = standing.result.graded_file or any(answer.mark for answer in standing.answers)
+    return bool(standing.answers and was_read and not standing.excused)
+
+
+def _untitled(blocks: list[Block]) -> list[Section]:
+    return [Section("", blocks)] if blocks else []
 
 
 def _final(standing: Standing) -> Row:
@@ -70,25 +78,13 @@ def _final(standing: Standing) -> Row:
     return Row("Final mark", "Excused" if standing.excused else WAITING, "waiting")
 
 
-def _summary(standing: Standing) -> Iterator[Block]:
-    yield from feedback.status_blocks(standing.result)
-    if standing.waiting:
-        task = "look at your submission" if standing.troubles else "mark your written answers"
-        yield Remark(f"There is no final mark yet, because the staff have still to {task}.")
-    if override := standing.code_override:
-        yield Quote(f"The staff set the mark for code to {number(override.score)}", override.reason)
-    for extension in standing.decisions(Extension):
-        yield Remark(f"Your deadline was extended to {extension.until:%Y-%m-%d %H:%M %Z}.")
-    yield from (Quote(COMMENT, each.text) for each in standing.comments if not each.file)
-
-
 def _sums(standing: Standing) -> Iterator[Row]:
     result, code = standing.result, standing.code_score
     if code is None or (standing.troubles and not result.graded_file):
         yield Row("Code", WAITING, "waiting")
-    else:
+    elif result.max_score:
         yield Row("Code", out_of(code, result.max_score))
-    if standing.answers and result.graded_file and not standing.excused:
+    if _has_written_part(standing):
         scores = [answer.score for answer in standing.answers]
         written = out_of(sum(filter(None, scores)), standing.max_final - result.max_score)
         yield Row("Written", WAITING, "waiting") if None in scores else Row("Written", written)
@@ -99,73 +95,86 @@ def _sums(standing: Standing) -> Iterator[Row]:
         yield Row(f"{counted(standing.days_late, 'day')} late", penalty)
 
 
-def _first_to_fix(marks: list[ExerciseMark], tasks: Mapping[str, Task]) -> Section | None:
-    """What others build on; or else the dearest attempt; or else the first that isn't started."""
+def _summary(standing: Standing) -> Iterator[Block]:
+    if standing.excused:
+        yield Remark("You are excused from this assignment.", is_key=True)
+    else:
+        yield from _status(standing)
+        if standing.waiting:
+            task = "look at your submission" if standing.troubles else "mark your written answers"
+            yield Remark(f"There is no final mark yet, because the staff have still to {task}.")
+        yield from _deadline(standing)
+    yield from (Quote(COMMENT, each.text) for each in standing.comments if not each.file)
+
+
+def _status(standing: Standing) -> Iterator[Block]:
+    result = standing.result
+    if override := standing.code_override:
+        yield Quote(f"The staff set the mark for code to {number(override.score)}", override.reason)
+        return
+    is_marked = any(mark.override for mark in standing.exercises) or _has_written_part(standing)
+    if is_marked and not result.graded_file and result.status != "error":
+        yield Remark(f"{result.message} The marks below were given by the staff.", is_key=True)
+    else:
+        yield from feedback.status_blocks(result)
+    if not (result.graded_file or standing.troubles):
+        yield from (Quote(COMMENT, a.reason) for a in standing.decisions(Acceptance) if a.reason)
+
+
+def _deadline(standing: Standing) -> Iterator[Block]:
+    for extension in standing.decisions(Extension):
+        yield Remark(f"Your deadline was extended to {extension.until:%Y-%m-%d %H:%M %Z}.")
+
+
+def _losses(standing: Standing, marks: list[ExerciseMark]) -> Iterator[Block]:
+    """The dearest first."""
+    answers = standing.answers if _has_written_part(standing) else []
+    losses = [(_lost(mark), sections.exercise_link(mark, standing)) for mark in marks]
+    losses += [
+        (each.question.points - each.score, sections.answer_link(each))
+        for each in answers
+        if each.score is not None
+    ]
+    if standing.code_override and not standing.excused:
+        lost = standing.result.max_score - standing.code_override.score
+        losses.append((lost, Row("The code, as marked by the staff", "")))
+    if standing.final is not None and standing.late_percent:
+        earned = (standing.code_score or 0) + sum(each.score or 0 for each in standing.answers)
+        losses.append((earned - standing.final, Row("Handing in late", "")))
+    rows = [
+        Row(link.text, f"−{number(lost)}", anchor=link.anchor)
+        for lost, link in sorted(losses, key=lambda each: -round(each[0], 2))
+        if round(lost, 2) > 0
+    ]
+    if rows:
+        yield Tally("Where marks were lost", rows)
+
+
+def _lost(mark: ExerciseMark) -> float:
+    return round(mark.result.max_score - mark.score, 2)
+
+
+def _first_to_fix(marks: list[ExerciseMark], standing: Standing) -> Section | None:
+    """The dearest and, among equals, what the student's other code relies on.
+
+    Where nothing is wrong but what isn't started, the first of those.
+    """
 
     def users(mark: ExerciseMark) -> int:
-        return sum(mark.result.name in other.result.stand_ins for other in marks)
+        return sum(mark.result.name in feedback.leaned_on(other.result) for other in marks)
 
-    def urgency(mark: ExerciseMark) -> tuple[int, float]:
-        lost = mark.result.max_score - mark.score
-        return users(mark), 0 if feedback.is_unwritten(mark.result) else lost
+    def is_attempt(mark: ExerciseMark) -> bool:
+        return not feedback.is_unwritten(mark.result)
 
-    wrong = [mark for mark in marks if mark.result.failure and mark.score < mark.result.max_score]
+    wrong = [mark for mark in marks if mark.result.failure and _lost(mark) > 0 and not mark.override]
     if not wrong:
         return None
-    first = max(wrong, key=urgency)
-    name, stake = first.result.name, counted(first.result.max_score - first.score, "mark")
-    reach = f", and matters to {counted(users(first), 'later exercise')}" if users(first) else ""
-    blocks = [Remark(feedback.cause(first.result)), Remark(f"`{name}` has {stake} to gain{reach}.")]
-    return Section(f"Fix this first: {tasks[name].title}", blocks, name)
-
-
-def _exercise(mark: ExerciseMark, task: Task, standing: Standing) -> Section:
-    result = mark.result
-    comments = {c.line: Quote(COMMENT, c.text) for c in standing.comments if _is_on(c, mark)}
-    blocks = [*_decided(mark), *feedback.exercise_blocks(result, task, comments)]
-    is_blank = feedback.is_unwritten(result) and not mark.score
-    state = "blank" if is_blank else state_of(mark.score, result.max_score)
-    return Section(task.title, blocks, task.name, out_of(mark.score, result.max_score), state)
-
-
-def _decided(mark: ExerciseMark) -> Iterator[Block]:
-    before, after = number(mark.result.score), number(mark.score)
-    changed = f"The staff changed this mark from {before} to {after}"
-    if mark.override:
-        yield Quote(changed if before != after else COMMENT, mark.override.reason)
-    elif before != after:
-        yield Remark(f"{changed}.")
-    if mark.note and mark.note.comment:
-        yield Quote(COMMENT, mark.note.comment)
-
-
-def _answer(answer: AnswerMark) -> Section:
-    question, score = answer.question, answer.score
-    if not answer.answer and not answer.mark:
-        blank = [Remark("No answer was found.")]
-        return Section(question.text, blank, mark=out_of(0, question.points), state="blank")
-    blocks: list[Block] = [Quote("Your answer", answer.answer, by_staff=False)]
-    if score is None:
-        return Section(question.text, blocks, mark=WAITING, state="waiting")
-    if answer.items:
-        blocks.append(Tally("Marks", [Row(i.text, f"{i.points:+g}") for i in answer.items]))
-    if answer.mark and answer.mark.comment:
-        blocks.append(Quote(COMMENT, answer.mark.comment))
-    mark = out_of(score, question.points)
-    return Section(question.text, blocks, mark=mark, state=state_of(score, question.points))
-
-
-def _is_on(comment: Comment, mark: ExerciseMark) -> bool:
-    code = mark.result.code
-    return code is not None and code.file == comment.file and comment.line in Code("", code).lines
-
-
-def _line_comment(comment: Comment, files: Mapping[str, bytes]) -> Block:
-    # A notebook that was handed in as `x.py` is listed as `x.py.ipynb`.
-    file = comment.file if comment.file in files else comment.file.rpartition(".")[0]
-    with suppress(LookupError, Unreadable):
-        listing, line = read_listing(file, files[file]), comment.line
-        excerpt = Excerpt(comment.file, line, listing.lines[line - 1])
-        label = f"`{comment.file}`, {listing.label(line)}"
-        return Code(label, excerpt, (), {line: Quote(COMMENT, comment.text)})
-    return Quote(f"{COMMENT} on `{comment.file}`, line {comment.line}", comment.text)
+    dearest = max(wrong, key=lambda mark: (_lost(mark), users(mark), is_attempt(mark)))
+    first = dearest if any(map(is_attempt, wrong)) else wrong[0]
+    link, stake = sections.exercise_link(first, standing), counted(_lost(first), "mark")
+    reach = f", and you call it in {counted(users(first), 'later exercise')}" if users(first) else ""
+    blocks = [
+        Remark(feedback.explanation(first.result)),
+        Remark(f"`{first.result.name}` has {stake} to gain{reach}."),
+    ]
+    return Section(f"Fix this first: {link.text}", blocks, anchor=link.anchor)
