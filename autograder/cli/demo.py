@@ -15,22 +15,21 @@ def demo(*, out: Path = Path("autograder-demo")) -> None:
     from autograder.cli.summary import console, print_summary, track, typed
     from autograder.course.locations import bundled_course
     from autograder.course.reader import read_assignment
-    from autograder.demo import prepare_folder
+    from autograder.demo import prepare_folder, with_due_date
     from autograder.gradebook import Gradebook
     from autograder.reports.files import write_reports
     from autograder.runs.pipeline import run_grading
     from autograder.runs.pool import grade_class
     from autograder.sandbox.launcher import can_isolate
 
-    assignment = read_assignment(bundled_course() / "linear_regression")
-    submissions = prepare_folder(assignment, out)
+    assignment = with_due_date(read_assignment(bundled_course() / "linear_regression"))
+    submissions, roster = prepare_folder(assignment, out)
     isolated = can_isolate()
     sandbox = "in the sandbox" if isolated else "without a sandbox, which this machine lacks"
     console.print(f"Grading a generated class from {submissions}, {sandbox}.\n")
     grade_all = partial(grade_class, isolated=isolated)
-    print_summary(
-        run_grading(assignment, submissions, out, grade_all, track=track), assignment, out
-    )
+    run = run_grading(assignment, submissions, out, grade_all, roster=roster, track=track)
+    print_summary(run, assignment, out)
     with Gradebook(out) as book:
         written = write_reports(book)
     console.print("\nOpen these pages:", style="bold")

@@ -10,6 +10,7 @@ from nbformat import v4
 
 from autograder.course.assignment import Assignment
 from autograder.course.variants import stub_function, stub_module, with_body, with_functions
+from autograder.demo.roster import roster_of
 from autograder.demo.styles import disguised, mixed
 from autograder.errors import Refusal
 from autograder.files import write_whole
@@ -28,16 +29,18 @@ while True:
 """
 
 
-def prepare_folder(assignment: Assignment, out: Path) -> Path:
-    """Write the class into `out`, and return its folder. Real work there is never touched."""
+def prepare_folder(assignment: Assignment, out: Path) -> tuple[Path, Path]:
+    """Write the class into `out`, and return its folder and roster. Real work is never touched."""
     folder, mark = out / "submissions", out / "DEMO.txt"
     if out.is_dir() and any(out.iterdir()) and not mark.exists():
         raise Refusal(f"{out} holds other files. Give the demo an --out folder of its own.")
     write_whole(mark, b"These students are generated. `autograder demo` made this folder.\n")
-    for number, files in enumerate(_Class(assignment).submissions(), 1):
+    works = {f"s{n:03}": files for n, files in enumerate(_Class(assignment).submissions(), 1)}
+    for student, files in works.items():
         for suffix, data in files.items():
-            write_whole(folder / f"s{number:03}{suffix}", data)
-    return folder
+            write_whole(folder / f"{student}{suffix}", data)
+    write_whole(roster := out / "roster.csv", roster_of(list(works)))
+    return folder, roster
 
 
 class _Class:

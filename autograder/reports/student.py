@@ -24,6 +24,7 @@ from autograder.reports.blocks import (
 from autograder.reports.sections import COMMENT, WAITING
 
 NO_PENALTY = "No penalty"
+CLOCK = "%Y-%m-%d %H:%M %Z"
 
 
 def report_of(standing: Standing, files: Mapping[str, bytes] | None = None) -> Report:
@@ -92,7 +93,8 @@ def _sums(standing: Standing) -> Iterator[Row]:
         yield Row("Late", WAITING if standing.outline.late.percent_per_day else NO_PENALTY)
     elif standing.days_late:
         penalty = f"−{number(standing.late_percent)}%" if standing.late_percent else NO_PENALTY
-        yield Row(f"{counted(standing.days_late, 'day')} late", penalty)
+        slips = f", {counted(standing.slip_days, 'slip day')}" if standing.slip_days else ""
+        yield Row(f"{counted(standing.days_late, 'day')} late{slips}", penalty)
 
 
 def _summary(standing: Standing) -> Iterator[Block]:
@@ -103,7 +105,7 @@ def _summary(standing: Standing) -> Iterator[Block]:
         if standing.waiting:
             task = "look at your submission" if standing.troubles else "mark your written answers"
             yield Remark(f"There is no final mark yet, because the staff have still to {task}.")
-        yield from _deadline(standing)
+        yield from _circumstances(standing)
     yield from (Quote(COMMENT, each.text) for each in standing.comments if not each.file)
 
 
@@ -121,9 +123,19 @@ def _status(standing: Standing) -> Iterator[Block]:
         yield from (Quote(COMMENT, a.reason) for a in standing.decisions(Acceptance) if a.reason)
 
 
-def _deadline(standing: Standing) -> Iterator[Block]:
-    for extension in standing.decisions(Extension):
-        yield Remark(f"Your deadline was extended to {extension.until:%Y-%m-%d %H:%M %Z}.")
+def _circumstances(standing: Standing) -> Iterator[Block]:
+    if standing.team:
+        yield Remark(f"This is the work of your team, {standing.team}.")
+    if standing.attempts[1:]:
+        works = [attempt.work for attempt in standing.attempts]
+        which = f"attempt {works.index(standing.work) + 1} of {len(works)}"
+        when = standing.details.submitted_at
+        yield Remark(f"This report is on {which}{f', of {when:{CLOCK}}' if when else ''}.")
+    if standing.decisions(Extension) and standing.deadline != standing.outline.deadline:
+        yield Remark(f"Your deadline was extended to {standing.deadline:{CLOCK}}.")
+    if standing.slip_days:
+        spent, left = counted(standing.slip_days, "slip day"), standing.slip_days_left
+        yield Remark(f"This used {spent}, and you have {left or 'none'} left.")
 
 
 def _losses(standing: Standing, marks: list[ExerciseMark]) -> Iterator[Block]:

@@ -29,7 +29,10 @@ def alias_of(student: str, question: str, outline: Outline) -> str:
 
 
 def pile_of(question: str, standings: Iterable[Standing], including: str = "") -> list[Paper]:
-    """Blank answers and excused students need no one, but can be asked for by their alias."""
+    """Blank answers and excused students need no one, but can be asked for by their alias.
+
+    A team's answer is there once.
+    """
     papers = (
         Paper(alias_of(standing.student, question, standing.outline), standing, answer)
         for standing in standings
@@ -37,7 +40,8 @@ def pile_of(question: str, standings: Iterable[Standing], including: str = "") -
         if answer.question.name == question
     )
     wanted = (p for p in papers if p.is_waiting or p.answer.mark or p.alias == including)
-    return sorted(wanted, key=lambda paper: paper.alias)
+    by_team = {(p.standing.team, "" if p.standing.team else p.alias): p for p in sorted(wanted, key=lambda p: (p.alias == including, p.is_waiting))}
+    return sorted(by_team.values(), key=lambda paper: paper.alias)
 
 
 @dataclass(frozen=True)

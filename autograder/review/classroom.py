@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 
@@ -19,23 +18,14 @@ class Classroom:
         self._lock = Lock()
         self._standings: dict[str, Standing] = {}
         self._stamps: dict[str, object] = {}
-        self._shared: object = None
 
     def standings(self, book: Gradebook) -> list[Standing]:
         with self._lock:
-            stamps = _stamps(book)
+            stamps = book.stamps()
             changed = [each for each in stamps if stamps[each] != self._stamps.get(each)]
             self._standings |= {each.student: each for each in book.standings(changed)}
             self._standings = {student: self._standings[student] for student in stamps}
             self._stamps = stamps
-
-            outline, notes = shared = book.outline, book.group_notes()
-            if shared != self._shared:
-                self._shared = shared
-                self._standings = {
-                    student: replace(standing, outline=outline, group_notes=notes)
-                    for student, standing in self._standings.items()
-                }
             return list(self._standings.values())
 
     def keep_up(self, folder: Path) -> None:
@@ -43,17 +33,7 @@ class Classroom:
         with suppress(Refusal), Gradebook(folder) as book:  # the pages will say what is wrong
             seen = None
             while True:
-                if (version := book.rows("PRAGMA data_version")) != seen:
+                if (version := book.version) != seen:
                     seen = version
                     self.standings(book)
                 time.sleep(SECONDS_BETWEEN_LOOKS)
-
-
-def _stamps(book: Gradebook) -> dict[str, object]:
-    """For each student, a value that changes whenever anything of their own does."""
-    query = """
-        SELECT student, ?, details, work,
-            (SELECT max(id) FROM results WHERE student = students.student),
-            (SELECT max(id) FROM decisions WHERE student = students.student)
-        FROM students ORDER BY student"""
-    return {row[0]: row for row in book.rows(query, book.about.edition)}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import UTC, tzinfo
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 from typing import TypeVar, cast
 from zoneinfo import ZoneInfo
@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from flask import abort, current_app, g
 from werkzeug.local import LocalProxy
 
+from autograder.course.outline import Outline
 from autograder.gradebook import Gradebook, Standing
 from autograder.reports.feedback import is_unwritten
 from autograder.reports.groups import Group, failure_groups
@@ -35,12 +36,21 @@ class Desk:
         return cast(Gradebook, g.book)
 
     @property
+    def outline(self) -> Outline:
+        return self.book.outline
+
+    @property
     def zone(self) -> tzinfo:
         """The one in which times are shown and typed."""
-        outline = self.book.about.outline
-        if outline.timezone:
-            return ZoneInfo(outline.timezone)
-        return (outline.due and outline.due.tzinfo) or UTC
+        return self.book.about.zone or UTC
+
+    def clock(self, moment: datetime) -> str:
+        return f"{moment.astimezone(self.zone):%Y-%m-%d %H:%M %Z}"
+
+    def who(self, student: str) -> str:
+        if "names" not in g:
+            g.names = {standing.student: standing.who for standing in self.standings()}
+        return cast(str, g.names.get(student, student))
 
     def standings(self) -> list[Standing]:
         return self.classroom.standings(self.book)

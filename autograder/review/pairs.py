@@ -11,7 +11,7 @@ from msgspec import msgpack
 from autograder.errors import Refusal
 from autograder.files import decode
 from autograder.gradebook import Gradebook
-from autograder.reports.similarity import Ranking, rank_pairs
+from autograder.reports.similarity import Ranking, rank_class
 
 
 class Pairing:
@@ -23,7 +23,7 @@ class Pairing:
 
     def ranking(self, book: Gradebook) -> Ranking | None:
         """None while it is being worked out, which starts anew when there are new results."""
-        stamp = book.about.edition, book.rows("SELECT max(id) FROM results")
+        stamp = book.results_stamp
         with self._lock:
             if self._job and not self._job.done():
                 return None
@@ -46,4 +46,4 @@ def _rank_apart(folder: Path) -> Ranking:
 
 if __name__ == "__main__":
     with Gradebook(Path(sys.argv[1])) as opened:
-        sys.stdout.buffer.write(msgpack.encode(rank_pairs(opened)))
+        sys.stdout.buffer.write(msgpack.encode(rank_class(opened)))

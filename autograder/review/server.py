@@ -16,10 +16,11 @@ from werkzeug.exceptions import HTTPException
 from autograder.errors import Refusal
 from autograder.gradebook import Gradebook
 from autograder.gradebook.log import Conflict
+from autograder.reports.blocks import visible
 from autograder.reports.pages import add_parts
 from autograder.review.changes import Replaced, changes
 from autograder.review.descriptions import describe
-from autograder.review.desk import Desk
+from autograder.review.desk import Desk, desk
 from autograder.review.guard import HEADERS, Guard
 from autograder.review.pages import PAGES
 
@@ -30,14 +31,14 @@ MOST_BYTES = 1_000_000
 
 def open_server(folder: Path, port: int | None) -> tuple[BaseWSGIServer, str]:
     """A server that is ready to run, and its address."""
-    desk, token = Desk(folder), token_hex(16)
+    shared, token = Desk(folder), token_hex(16)
     with Gradebook(folder) as book:
-        desk.classroom.standings(book)
+        shared.classroom.standings(book)
         listener = _listen(port)
-        desk.pairing.ranking(book)
-    Thread(target=desk.classroom.keep_up, args=[folder], daemon=True).start()
+        shared.pairing.ranking(book)
+    Thread(target=shared.classroom.keep_up, args=[folder], daemon=True).start()
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
-    app = Guard(create_app(desk), token)
+    app = Guard(create_app(shared), token)
     server = create_server(app, sockets=[listener], max_request_body_size=MOST_BYTES)
     assert isinstance(server, BaseWSGIServer)
     return server, f"http://127.0.0.1:{listener.getsockname()[1]}/{token}/"
@@ -52,13 +53,14 @@ def _listen(port: int | None) -> socket.socket:
         raise Refusal(f"Port {port} is taken or not allowed. Choose another --port.") from None
 
 
-def create_app(desk: Desk) -> Flask:
+def create_app(shared: Desk) -> Flask:
     app = Flask(__package__)
-    app.extensions["desk"] = desk
+    app.extensions["desk"] = shared
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     add_parts(app.jinja_env)
     app.jinja_env.globals["desk"] = desk
     app.add_template_filter(describe)
+    app.add_template_filter(shared.clock)
     for blueprint in (*PAGES, changes):
         app.register_blueprint(blueprint)
     for kind in (Refusal, sqlite3.DatabaseError, HTTPException):
@@ -72,9 +74,10 @@ def _explain(error: Exception) -> ResponseReturnValue:
     """`overrule` holds the fields with which a stale form would be accepted after all."""
     message, status = str(error), 400
     match error:
-        case Conflict(entry=entry):
-            message = f"In the meantime, {entry.author} {describe(entry)}"
-            return {"message": message, "overrule": {"replacing": entry.id}}, 409
+        case Conflict(change=change):
+            message = f"In the meantime, {visible(change.author)} {describe(change, names=False)}"
+            current = desk.book.log.current(change.decision)
+            return {"message": message, "overrule": {"replacing": current.id if current else 0}}, 409
         case Replaced(work=work):
             return {"message": message, "overrule": {"work": work}}, 409
         case HTTPException(code=404):
@@ -89,6 +92,8 @@ def _explain(error: Exception) -> ResponseReturnValue:
 
 
 def _protect(response: Response) -> Response:
+    if response.mimetype == "text/html":
+        response.set_data(visible(response.get_data(as_text=True)))
     for name, value in HEADERS.items():
         response.headers.setdefault(name, value)
     return response
@@ -96,4 +101,4 @@ def _protect(response: Response) -> Response:
 
 def _close_book(error: BaseException | None) -> None:
     if book := g.pop("book", None):
-        book.database.close()
+        book.close()

@@ -52,7 +52,11 @@ class Ranking:
 def rank_class(book: Gradebook) -> Ranking:
     """Takes some seconds for a class of thousands."""
     known = textbook(book)
-    holdings = {each.student: _holding(book, each, known) for each in book.standings()}
+    holdings = {
+        each.student: _holding(book, each, known)
+        for each in book.standings()
+        if all(each.student <= mate for mate in each.teammates)  # a team is one submission
+    }
     students = [student for student, held in holdings.items() if len(held)]
     if len(students) < 2:
         return Ranking([], [], {}, len(students))

@@ -11,7 +11,7 @@ pages = Blueprint("groups", __name__)
 
 @pages.get("/groups")
 def index() -> str:
-    return render_template("groups.html", page=paged(_chosen()), notes=desk.book.group_notes())
+    return render_template("groups.html", page=paged(_chosen()))
 
 
 @pages.get("/groups/<exercise>/<path:key>")
@@ -31,7 +31,6 @@ def show(exercise: str, key: str) -> str:
         group=groups[place],
         place=f"{place + 1} of {len(groups)}",
         neighbours=neighbours(groups, place),
-        note=desk.book.group_notes().get((exercise, key)),
         scores=sorted({mark.result.score for _, mark in marks.values()}),
         sample=marks.get(request.args.get("sample", ""), marks[groups[place].members[0]]),
         page=paged(list(marks.values()), 25),

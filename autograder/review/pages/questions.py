@@ -16,7 +16,9 @@ pages = Blueprint("questions", __name__)
 @pages.get("/questions/<question>")
 def index(question: str) -> str:
     pile = desk.pile(question)
-    return _render("question.html", question, pile, page=paged(pile))
+    others = (each for each in desk.outline.questions if each.name != question)
+    waiting = (each for each in others if any(p.is_waiting for p in desk.pile(each.name)))
+    return _render("question.html", question, pile, page=paged(pile), onward=next(waiting, None))
 
 
 @pages.get("/questions/<question>/next")
@@ -39,13 +41,13 @@ def _render(template: str, name: str, pile: list[Paper], **values: object) -> st
     """Both pages show the question, the progress and the rubric."""
     return render_template(
         template,
-        question=found(each for each in desk.book.outline.questions if each.name == name),
+        question=found(each for each in desk.outline.questions if each.name == name),
         pile=pile,
         uses=Counter(item.name for paper in pile for item in paper.answer.items),
         edits={
-            entry.decision.item: entry
-            for entry in desk.book.log.in_force("")
-            if isinstance(entry.decision, RubricChange) and entry.decision.question == name
+            change.decision.item: change
+            for change in desk.book.log.in_force("")
+            if isinstance(change.decision, RubricChange) and change.decision.question == name
         },
         names=request.args.get("names"),
         **values,

@@ -1,7 +1,8 @@
-"""Pairs of submissions that share what is rare in the class."""
+"""Submissions that share what is rare in the class."""
 
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
 
+from autograder.reports.similarity import matches_of
 from autograder.review.desk import desk, found
 from autograder.review.pages.pagination import neighbours, paged
 
@@ -12,20 +13,25 @@ pages = Blueprint("similar", __name__)
 def index() -> str:
     if not (ranking := desk.pairing.ranking(desk.book)):
         return render_template("comparing.html")
-    standings = {standing.student: standing for standing in desk.standings()}
-    return render_template("pairs.html", page=paged(ranking.pairs), standings=standings)
+    page = paged(ranking.ordinary if request.args.get("only") else ranking.striking, 20)
+    shown = [(circle, matches_of(circle.pairs[0], ranking, desk.book)) for circle in page.items]
+    return render_template("circles.html", ranking=ranking, page=page, shown=shown)
 
 
 @pages.get("/similar/<first>/<second>")
 def show(first: str, second: str) -> str:
     if not (ranking := desk.pairing.ranking(desk.book)):
         return render_template("comparing.html")
-    pairs = ranking.pairs
-    place = found(n for n, pair in enumerate(pairs) if (pair.first, pair.second) == (first, second))
+    circles = [*ranking.striking, *ranking.ordinary]
+    pairs = [(pair, circle) for circle in circles for pair in circle.pairs]
+    place = found(n for n, (p, _) in enumerate(pairs) if (p.first, p.second) == (first, second))
+    pair, circle = pairs[place]
     return render_template(
         "pair.html",
-        pair=pairs[place],
-        standings=[desk.standing(first), desk.standing(second)],
-        neighbours=neighbours(pairs, place),
-        matches=ranking.side_by_side(desk.book, pairs[place]),
+        ranking=ranking,
+        pair=pair,
+        circle=circle,
+        is_striking=circle in ranking.striking,
+        neighbours=neighbours([each for each, _ in pairs], place),
+        matches=matches_of(pair, ranking, desk.book),
     )

@@ -7,12 +7,13 @@ from flask import Blueprint, Response, render_template, request, send_file
 from markupsafe import escape
 
 from autograder.gradebook import Standing
-from autograder.gradebook.decisions import Comment, Entry
+from autograder.gradebook.decisions import Change, Comment
 from autograder.loading.listing import Listing, Unreadable, read_listing
 from autograder.reports import student_page
 from autograder.reports.markup import coloured
 from autograder.review.desk import desk, found
 from autograder.review.pages.pagination import neighbours, paged
+from autograder.review.search import is_found
 
 pages = Blueprint("students", __name__)
 
@@ -24,11 +25,11 @@ _REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors
 
 @pages.get("/students")
 def index() -> str:
-    wanted, only = request.args.get("find", "").strip().casefold(), request.args.get("only")
+    wanted, only = request.args.get("find", ""), request.args.get("only")
     standings = [
         each
         for each in desk.standings()
-        if wanted in f"{each.student} {each.details.name}".casefold()
+        if is_found(each, wanted)
         and (only != "troubled" or each.troubles)
     ]
     return render_template("students.html", page=paged(standings), count=len(standings))
@@ -53,6 +54,7 @@ def show(student: str) -> str:
         page=page,
         lines=coloured(text) if len(text) <= MOST_COLOURED else list(map(escape, page.items)),
         comments=_line_comments(standing, listing.file) if listing else {},
+        scores=desk.book.attempt_scores(standing) if standing.attempts[1:] else {},
         history=desk.book.log.history(student)[::-1],
         LINES_A_PAGE=LINES_A_PAGE,
     )
@@ -77,12 +79,12 @@ def download(student: str) -> Response:
 
 
 @pages.app_template_filter()
-def entry_on(standing: Standing, kind: str, **fields: object) -> Entry | None:
+def change_on(standing: Standing, kind: str, **fields: object) -> Change | None:
     """The decision in force of this kind, with these fields."""
-    for entry in standing.entries:
-        is_kind = type(entry.decision).__name__ == kind
-        if is_kind and all(getattr(entry.decision, name) == fields[name] for name in fields):
-            return entry
+    for change in standing.changes:
+        is_kind = type(change.decision).__name__ == kind
+        if is_kind and all(getattr(change.decision, name) == fields[name] for name in fields):
+            return change
     return None
 
 
@@ -95,9 +97,9 @@ def _listing(files: dict[str, bytes], wanted: str) -> Listing | None:
     return None
 
 
-def _line_comments(standing: Standing, file: str) -> dict[int, Entry]:
+def _line_comments(standing: Standing, file: str) -> dict[int, Change]:
     return {
-        entry.decision.line: entry
-        for entry in standing.entries
-        if isinstance(entry.decision, Comment) and entry.decision.file == file
+        change.decision.line: change
+        for change in standing.changes
+        if isinstance(change.decision, Comment) and change.decision.file == file
     }

@@ -19,7 +19,7 @@ let shown = here();
 /** The only change that Undo can reach. It is this one from the moment that it is asked for. */
 let last = {};
 const edited = new WeakSet();
-const ownEntries = new Set(["0"]);
+const ownChanges = new Set(["0"]);
 /** What each form last sent, until the page shows it as stored. */
 const sent = new Map();
 
@@ -134,7 +134,7 @@ async function refresh() {
   for (const form of forms()) {
     const [typed, basis] = held.get(form) ?? [storedIn(form), {}];
     // A draft stays based on what its author saw, so that it can't overwrite another's change.
-    if (ownEntries.has(basisOf(form).replacing)) delete basis.replacing;
+    if (ownChanges.has(basisOf(form).replacing)) delete basis.replacing;
     fill(form, typed, basis);
   }
   sent.clear();
@@ -151,9 +151,9 @@ async function post(address, fields, form) {
   const body = new URLSearchParams([...fields, ["author", $("#author").value]]);
   const { ok, isJson, text } = await request(address, { method: "POST", body });
   const reply = isJson ? JSON.parse(text) : { message: text };
-  if (reply.entry) {
-    ownEntries.add(`${reply.entry}`);
-    if (form?.elements.replacing) form.elements.replacing.value = reply.entry;
+  if (ok) {
+    ownChanges.add(`${reply.current}`);
+    if (form?.elements.replacing) form.elements.replacing.value = reply.current;
   }
   isStale = true;
   return { ok, ...reply };
