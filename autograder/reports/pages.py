@@ -36,7 +36,15 @@ def add_parts(environment: "Environment") -> None:
         *(markup.message, markup.formula, markup.coloured, markup.code_lines, drawing),
         *(blocks.number, blocks.out_of, blocks.mark_of, blocks.counted),
         *(blocks.call_of, blocks.answers_of),
-        *(feedback.explanation, feedback.places_in, feedback.leaned_on, feedback.state_at, feedback.check_tally, feedback.code_blocks, feedback.hints),
+        *(
+            feedback.explanation,
+            feedback.places_in,
+            feedback.leaned_on,
+            feedback.state_at,
+            feedback.check_tally,
+            feedback.code_blocks,
+            feedback.hints,
+        ),
     ):
         environment.filters[function.__name__] = function
     environment.filters["kind"] = lambda block: type(block).__name__

@@ -54,7 +54,10 @@ def drawing(plot: Plot) -> Drawing:
 
 
 def _off_the_scale(series: Series, x: Axis, y: Axis) -> Iterator[str]:
-    outside = [[v for v in values if not axis.low <= v <= axis.high] for axis, values in ((x, series.x), (y, series.y))]
+    outside = [
+        [v for v in values if not axis.low <= v <= axis.high]
+        for axis, values in ((x, series.x), (y, series.y))
+    ]
     if values := outside[1] or outside[0]:
         name = f"“{series.label}”" if series.label else "A line"
         farthest = f"{max(values, key=abs):.3g}".replace("-", "−")

@@ -47,7 +47,9 @@ def exercise(mark: ExerciseMark, standing: Standing) -> Section:
         found.append(feedback.check_tally(result))
     blocks = [*_changed(mark), *_said_to_group(mark), *found]
     state = feedback.state_at(result, mark.score)
-    return Section(task.title, blocks, task.name, mark_of(mark.score, result.max_score), state, anchor)
+    return Section(
+        task.title, blocks, task.name, mark_of(mark.score, result.max_score), state, anchor
+    )
 
 
 def answer(answer: AnswerMark) -> Section:
@@ -55,7 +57,9 @@ def answer(answer: AnswerMark) -> Section:
     if not answer.answer and not answer.mark:
         blank = [Remark("No answer was found.")]
         return Section(question.text, blank, "", mark_of(0, question.points), "blank", anchor)
-    blocks: list[Block] = [Quote("Your answer", answer.answer, by_staff=False)] if answer.answer else []
+    blocks: list[Block] = (
+        [Quote("Your answer", answer.answer, by_staff=False)] if answer.answer else []
+    )
     if score is None:
         return Section(question.text, blocks, "", WAITING, "waiting", anchor)
     if rows := list(_rubric(answer, is_short=score < question.points)):

@@ -178,13 +178,17 @@ def _first_to_fix(marks: list[ExerciseMark], standing: Standing) -> Section | No
     def is_attempt(mark: ExerciseMark) -> bool:
         return not feedback.is_unwritten(mark.result)
 
-    wrong = [mark for mark in marks if mark.result.failure and _lost(mark) > 0 and not mark.override]
+    wrong = [
+        mark for mark in marks if mark.result.failure and _lost(mark) > 0 and not mark.override
+    ]
     if not wrong:
         return None
     dearest = max(wrong, key=lambda mark: (_lost(mark), users(mark), is_attempt(mark)))
     first = dearest if any(map(is_attempt, wrong)) else wrong[0]
     link, stake = sections.exercise_link(first, standing), counted(_lost(first), "mark")
-    reach = f", and you call it in {counted(users(first), 'later exercise')}" if users(first) else ""
+    reach = (
+        f", and you call it in {counted(users(first), 'later exercise')}" if users(first) else ""
+    )
     blocks = [
         Remark(feedback.explanation(first.result)),
         Remark(f"`{first.result.name}` has {stake} to gain{reach}."),

@@ -40,7 +40,10 @@ def pile_of(question: str, standings: Iterable[Standing], including: str = "") -
         if answer.question.name == question
     )
     wanted = (p for p in papers if p.is_waiting or p.answer.mark or p.alias == including)
-    by_team = {(p.standing.team, "" if p.standing.team else p.alias): p for p in sorted(wanted, key=lambda p: (p.alias == including, p.is_waiting))}
+    by_team = {
+        (p.standing.team, "" if p.standing.team else p.alias): p
+        for p in sorted(wanted, key=lambda p: (p.alias == including, p.is_waiting))
+    }
     return sorted(by_team.values(), key=lambda paper: paper.alias)
 
 

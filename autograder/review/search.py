@@ -11,7 +11,9 @@ _LATIN = re.compile(r"LATIN SMALL (?:LETTER|LIGATURE) (?:DOTLESS )?([A-Z]{1,2})\
 
 def is_found(standing: Standing, query: str) -> bool:
     details = standing.details
-    known = " ".join(map(_plain, (details.name, details.student, standing.team, details.ids.get("email", ""))))
+    known = " ".join(
+        map(_plain, (details.name, details.student, standing.team, details.ids.get("email", "")))
+    )
     return all(_plain(word) in known for word in re.split(r"[\s,]+", query))
 
 

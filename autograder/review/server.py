@@ -77,7 +77,10 @@ def _explain(error: Exception) -> ResponseReturnValue:
         case Conflict(change=change):
             message = f"In the meantime, {visible(change.author)} {describe(change, names=False)}"
             current = desk.book.log.current(change.decision)
-            return {"message": message, "overrule": {"replacing": current.id if current else 0}}, 409
+            return {
+                "message": message,
+                "overrule": {"replacing": current.id if current else 0},
+            }, 409
         case Replaced(work=work):
             return {"message": message, "overrule": {"work": work}}, 409
         case HTTPException(code=404):

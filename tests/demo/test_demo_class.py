@@ -1,6 +1,7 @@
 import json
 
 from autograder.cli.demo import demo
+from autograder.gradebook import Gradebook
 
 
 def test_the_demo_shows_a_varied_class_with_one_copy(tmp_path, capsys):
@@ -14,7 +15,14 @@ def test_the_demo_shows_a_varied_class_with_one_copy(tmp_path, capsys):
     kinds = {diagnosis["kind"].partition(":")[0] for diagnosis in diagnoses if diagnosis}
     assert kinds == {"mistake", "not_started", "stopped", "syntax_error"}
 
-    assert (tmp_path / "similarity.csv").read_text().splitlines()[1].startswith("s020,s025,")
+    _, pair = (tmp_path / "similarity.csv").read_text().splitlines()
+    assert pair.startswith("s020,s025,")
     mean = f"{sum(result['score'] for result in graded) / 29:.1f}"
     assert f"Mean {mean} " in capsys.readouterr().out
     assert f">{mean}<" in (tmp_path / "dashboard.html").read_text(encoding="utf-8")
+
+    with Gradebook(tmp_path) as book:
+        late = {each.details.name: each.days_late for each in book.standings() if each.days_late}
+    assert late == {
+        f"Generated student {n}": days for n, days in {3: 1, 12: 2, 17: 1, 26: 3}.items()
+    }

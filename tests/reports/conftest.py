@@ -1,13 +1,12 @@
 from contextlib import ExitStack
 
 import pytest
-from msgspec import json
-from msgspec.structs import replace
 
 from autograder.course.variants import with_body, with_functions
-from autograder.gradebook import Gradebook, updates
+from autograder.gradebook import Gradebook
 from autograder.intake.submission import Submission
 from autograder.loading.answers import answer_variable
+from tests.gradebook.books import fill
 
 
 @pytest.fixture
@@ -22,16 +21,13 @@ def book_of(tmp_path, linear, graders):
 
     with ExitStack() as stack:
 
-        def book_of(works, **outline):
-            book = stack.enter_context(Gradebook(tmp_path, create=True))
-            updates.start_edition(book, linear, {}, "folder")
-            if outline:
-                about = replace(book.about, outline=replace(linear.outline, **outline))
-                book.rows("UPDATE facts SET value = ? WHERE name = 'about'", json.encode(about))
-            submissions = [submission(*each) for each in works.items()]
-            updates.store_submissions(book, submissions)
-            updates.store_results(book, map(graders(linear.name).grade, submissions))
-            return book
+        def book_of(works, altered=lambda result: result, **outline):
+            submissions, grade = (
+                [submission(*each) for each in works.items()],
+                graders(linear.name).grade,
+            )
+            fill(tmp_path, linear, submissions, lambda each: altered(grade(each)), **outline)
+            return stack.enter_context(Gradebook(tmp_path))
 
         yield book_of
 

@@ -5,12 +5,11 @@ import pytest
 from autograder.gradebook.decisions import Comment
 from autograder.intake.submission import Submission
 from autograder.reports.files import write_reports
-from tests.browser import page  # noqa: F401
+from tests.browser import PHONE, browser, overflow, page  # noqa: F401
 
 # ruff: noqa: F811
 
 HOSTILE = '</pre></title>"><img src=x onerror=alert(1)><script>alert(1)</script>{{7*7}}' + "W" * 150
-PHONE = {"width": 320, "height": 640}
 
 
 @pytest.fixture
@@ -42,9 +41,8 @@ def test_pages_keep_text_as_text_load_nothing_and_fit_a_phone(page, written):
     paths = [written.dashboard, *written.reports.glob("*.html")]
     for path in paths:
         page.goto(path.as_uri())
-        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        assert overflow(page) <= 0, path.name
         assert page.locator("img, script, link").count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], path.name
         assert (HOSTILE in page.inner_text("main")) == (path.stem not in ("s003", "s004"))
     assert len(requests) == len(paths)
 
@@ -52,9 +50,9 @@ def test_pages_keep_text_as_text_load_nothing_and_fit_a_phone(page, written):
 def test_the_dashboard_leads_to_a_report_with_its_line_picture_and_formula(page, written):
     page.goto(written.dashboard.as_uri())
     mistake = page.locator("#mistakes details", has_text="fit_univariate")
-    mistake.locator("summary").click()
+    mistake.locator("summary").first.click()
     mistake.get_by_role("link").first.click()
-    page.get_by_role("link", name="Fix this first").click()
+    page.get_by_role("link", name="Predictions", exact=True).click()
     assert page.locator(":target .marked").inner_text().strip().startswith("raise ValueError")
     line = page.locator("#exercise-fit_univariate")
     assert line.locator("mfrac").first.is_visible()
@@ -67,6 +65,7 @@ def test_the_dashboard_leads_to_a_report_with_its_line_picture_and_formula(page,
 def test_a_similar_pair_opens_side_by_side(page, written):
     page.goto(written.dashboard.as_uri())
     page.locator("#similar summary").click()
+    assert "Only these 2 of 3 share" in page.inner_text("#similar summary")
     left, right = page.locator(".sides").first.locator("figure").all()
     assert left.bounding_box()["y"] == right.bounding_box()["y"]
     assert left.locator(".marked").count() == right.locator(".marked").count() > 0

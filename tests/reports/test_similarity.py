@@ -3,7 +3,7 @@ import random
 import pytest
 
 from autograder.course.variants import stub_module
-from autograder.reports.similarity import rank_pairs
+from autograder.reports.similarity import matches_of, rank_class
 from tests.reports.disguises import as_notebook, partly, renamed, reordered
 
 ONE_LINERS = {
@@ -43,16 +43,16 @@ def test_textbook_answers_and_stubs_are_not_flagged(book_of, textbook, linear, s
     works = {f"s{n:03}": textbook(n) for n in range(size)}
     works |= dict.fromkeys(["stub1", "stub2"], stub_module(linear))
     works |= dict.fromkeys(["lecture1", "lecture2"], linear.source)
-    assert rank_pairs(book_of(works)).pairs == []
+    assert rank_class(book_of(works)).pairs == []
 
 
 def test_disguises_change_nothing(book_of, textbook, linear):
     source = linear.alternatives["plain_loops"]
     hidden = reordered(renamed(source, linear.names))
     works = {"s001": source, "s002": source, "s003": hidden, "s004": as_notebook(hidden)}
-    ranking = rank_pairs(book_of(works | {f"t{n}": textbook(n) for n in range(10)}))
+    ranking = rank_class(book_of(works | {f"t{n}": textbook(n) for n in range(10)}))
+    assert [circle.students for circle in ranking.striking] == [list(works)]
     assert len(ranking.pairs) == 6
-    assert {student for pair in names(ranking) for student in pair} == set(works)
     assert len({pair.similarity for pair in ranking.pairs}) == 1
 
 
@@ -60,16 +60,31 @@ def test_a_partial_copy_is_found_among_other_styles(book_of, textbook, linear):
     source, taken = linear.alternatives["plain_loops"], ["normal_equation", "fit_sgd"]
     copy = renamed(partly(textbook(0), source, taken, linear.names), linear.names)
     book = book_of({**linear.alternatives, "s001": copy, "s002": textbook(1)})
-    ranking = rank_pairs(book)
+    ranking = rank_class(book)
     assert names(ranking) == [("plain_loops", "s001")]
-    matches = ranking.side_by_side(book, ranking.pairs[0])
+    matches = matches_of(ranking.pairs[0], ranking, book)
     assert {match.name for match in matches[:2]} == set(taken)
-    assert all(match.first.marked and match.second.marked for match in matches)
+    assert all(side.marked for match in matches for side in match.sides)
+
+
+def test_several_who_share_one_function_are_one_circle_that_chance_may_explain(
+    book_of, textbook, linear
+):
+    source = linear.alternatives["plain_loops"]
+    readers = {
+        f"s{n}": partly(textbook(n), source, ["normal_equation"], linear.names) for n in (2, 3, 4)
+    }
+    book = book_of(readers | {f"t{n}": linear.source for n in range(14)})
+    ranking = rank_class(book)
+    [circle] = ranking.ordinary
+    assert (ranking.striking, circle.students, ranking.size) == ([], list(readers), 17)
+    holders = {match.name: match.holders for match in matches_of(circle.pairs[0], ranking, book)}
+    assert holders["normal_equation"] == 3
 
 
 def test_what_much_of_the_class_has_is_no_evidence(book_of, linear):
     works = {f"s{n:03}": linear.alternatives["plain_loops"] for n in range(6)}
-    assert rank_pairs(book_of(works)).pairs == []
+    assert rank_class(book_of(works)).pairs == []
 
 
 def test_unusual_wrong_answers_count_and_typical_ones_do_not(book_of, module, linear):
@@ -84,7 +99,8 @@ def test_unusual_wrong_answers_count_and_typical_ones_do_not(book_of, module, li
         **dict.fromkeys(["s005", "s006"], module(**dict.fromkeys(linear.names, "print(1)"))),
     }
     book = book_of(works)
-    ranking = rank_pairs(book)
+    ranking = rank_class(book)
     assert names(ranking) == [("s001", "s002")]
-    matches = ranking.side_by_side(book, ranking.pairs[0])
-    assert {m.name for m in matches if m.same_wrong_answers} == {"predict", "train_loss"}
+    matches = matches_of(ranking.pairs[0], ranking, book)
+    wrong = {m.example.function: m.holders for m in matches if m.is_wrong_answer}
+    assert wrong == {"predict": 2, "train_loss": 2}

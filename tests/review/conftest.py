@@ -1,18 +1,20 @@
 import shutil
 import threading
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
 from msgspec.structs import replace
 
-from autograder.gradebook import Gradebook, updates
+from autograder.course.outline import LatePolicy
+from autograder.gradebook import Gradebook
 from autograder.intake.submission import Submission
 from autograder.review.answers import alias_of
 from autograder.review.desk import Desk
 from autograder.review.server import create_app, open_server
-from autograder.runs.pipeline import run_grading
+from tests.gradebook.books import fill
 from tests.writing import rewritten
 
 SUM_FOR_MEAN = "return np.sum((X @ w - y) ** 2)"
@@ -21,7 +23,7 @@ MARKUP = "<script>document.title = 'ran'</script><img src=x id=planted>"
 
 @pytest.fixture(scope="session")
 def modules(linear):
-    """s001 and s002 make one mistake. s003 is right, with a blank answer. s004 can't be read."""
+    """s001 and s002 share a mistake. s003 is right, with a blank answer. s004 can't be read."""
 
     def answering(text):
         return f'\nanswer_why_descent = r"""{text}"""\n'
@@ -29,7 +31,9 @@ def modules(linear):
     wrong = rewritten(linear, train_loss=SUM_FOR_MEAN)
     return {
         "s001": wrong + answering(r"Solving costs $O(d^3)$, and $\nabla L$ is_cheap_."),
-        "s002": wrong + answering(MARKUP) + f"print({MARKUP!r})\n",
+        "s002": rewritten(linear, train_loss=SUM_FOR_MEAN, fit_sgd="return ww")
+        + answering(MARKUP)
+        + f"print({MARKUP!r})\n",
         "s003": linear.source,
         "s004": "\x00 not text",
     }
@@ -37,12 +41,14 @@ def modules(linear):
 
 @pytest.fixture(scope="session")
 def graded(tmp_path_factory, linear, graders, modules):
+    """Due on 1 March."""
     folder = tmp_path_factory.mktemp("class")
-    (folder / "submissions").mkdir()
-    for student, module in modules.items():
-        (folder / "submissions" / f"{student}.py").write_text(module, encoding="utf-8")
-    grade = graders(linear.name).grade
-    run_grading(linear, folder / "submissions", folder / "out", lambda _, __, s: map(grade, s))
+    submissions = [
+        Submission(student, {f"{student}.py": module.encode()}, name=f"Generated {student[-1]}")
+        for student, module in modules.items()
+    ]
+    due = {"due": datetime(2027, 3, 1, 23, 59), "timezone": "Europe/Brussels"}
+    fill(folder, linear, submissions, graders(linear.name).grade, **due, late=LatePolicy(10))
     return folder
 
 
@@ -51,6 +57,7 @@ class Class:
     """The gradebook, as seen from beside the desk."""
 
     folder: Path
+    assignment: object
     grade: object
 
     def standing(self, student):
@@ -64,19 +71,28 @@ class Class:
     def hand_in(self, student, module, result=None, **details):
         """`result` holds fields that replace the real result's."""
         submission = Submission(student, {f"{student}.py": module.encode()}, **details)
-        with Gradebook(self.folder) as book:
-            updates.store_submissions(book, [submission])
-            updates.store_results(book, [replace(self.grade(submission), **result or {})])
+        graded = replace(self.grade(submission), **result or {})
+        fill(self.folder, self.assignment, [submission], lambda _: graded)
+
+    def edit(self, **outline):
+        fill(self.folder, self.assignment, [], self.grade, **outline)
+
+    def add_question(self, name):
+        [question] = self.assignment.outline.questions
+        self.edit(questions=(question, replace(question, name=name, text="Why not?")))
+
+    def mark(self, student, exercise):
+        return next(m for m in self.standing(student).exercises if m.result.name == exercise)
 
 
 @pytest.fixture
-def group():
-    return "groups/train_loss/mistake:sum_for_mean"
+def group(graded_class):
+    return f"groups/train_loss/{graded_class.mark('s001', 'train_loss').result.group}"
 
 
 @pytest.fixture
 def graded_class(tmp_path, graded, graders, linear):
-    return Class(shutil.copytree(graded / "out", tmp_path / "out"), graders(linear.name).grade)
+    return Class(shutil.copytree(graded, tmp_path / "out"), linear, graders(linear.name).grade)
 
 
 class Visitor:
@@ -101,7 +117,7 @@ class Visitor:
     def save(self, address, name, button=None, **typed):
         reply = self.send(self.form(address, name), button, **typed)
         assert reply.status_code == 200, reply.text
-        return reply.json["entry"]
+        return reply.json["current"]
 
 
 @pytest.fixture

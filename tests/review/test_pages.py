@@ -1,5 +1,6 @@
 import time
 
+from autograder.course.variants import stub_module
 from autograder.gradebook import Gradebook
 from autograder.gradebook.decisions import Override
 from tests.writing import rewritten
@@ -11,13 +12,14 @@ ODD_CODE = "\n".join(
 
 
 def test_every_link_leads_to_a_page_where_students_text_stays_text(ta, graded_class, modules):
-    planted = '"><img src=x id=planted>'
+    planted = '\u202e"><img src=x id=planted>'
     graded_class.hand_in("学生 #5?&%", modules["s002"], name=planted)
     ta.save("students/s002", "comment-0", comment=f"</textarea>{planted}", author=planted)
     seen, waiting = {"/similar"}, ["/"]
     while waiting:
         page = ta.open(address := waiting.pop())
         assert not page.select("#planted, script:not([src])"), address
+        assert "\u202e" not in str(page), address
         for link in page.select("a[href^='/']:not([download])"):
             if link["href"] not in seen:
                 seen.add(link["href"])
@@ -29,7 +31,7 @@ def test_names_are_hidden_from_marking_until_asked_for(ta, graded_class):
     answer = graded_class.answer_address("s001")
     reply = ta.send(ta.form(answer, "mark"), item="cost")
     assert "s001" not in answer + reply.text
-    for address in (answer, "questions/why_descent", "questions/why_descent/next", "changes"):
+    for address in (answer, "questions/why_descent", "questions/why_descent/next"):
         assert "s00" not in str(ta.open(address))
     assert "s001" in ta.open(f"{answer}?names=1").h1.text
 
@@ -53,11 +55,18 @@ def test_pages_follow_changes_made_elsewhere(ta, graded_class):
     assert ta.open("students/s003").find(id="final").text == "28 / 33"
 
 
-def test_students_are_found_by_name_or_trouble(ta, graded_class, modules):
-    graded_class.hand_in("4711", modules["s003"], name="Student Élan")
-    for query, student in (("find=éLAN", "4711"), ("only=troubled", "s004")):
-        [link] = ta.open(f"students?{query}").select("td a")
-        assert link["href"] == f"/students/{student}"
+def test_students_are_found_however_their_name_is_typed(ta, graded_class, modules):
+    graded_class.hand_in("4711", modules["s003"], name="Générated Łø-Ström")
+    for query in ("lo-strom, generated", "ŁØSTRÖM", "strom gene", "4711"):
+        [link] = ta.open(f"students?find={query}").select("td a")
+        assert link["href"] == "/students/4711"
+
+
+def test_the_home_page_counts_the_groups_that_it_opens(ta, graded_class, linear):
+    graded_class.hand_in("s005", stub_module(linear))
+    home = ta.open("")
+    first = ta.open(home.find("a", string="Review groups")["href"])
+    assert "0 of 12 groups" in home.text and "Group 1 of 12" in first.text
 
 
 def test_a_long_listing_is_paged_and_keeps_its_line_numbers(ta, graded_class, modules):

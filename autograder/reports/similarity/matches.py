@@ -45,7 +45,9 @@ def matches_of(pair: Pair, ranking: Ranking, book: Gradebook) -> list[Match]:
     for both, pieces in shared:
         holders = median_high(ranking.holders[piece] for piece in pieces)
         rarest = {piece for piece in pieces if ranking.holders[piece] <= holders}
-        sides = (Side(who, p.excerpt, p.lines_of(rarest)) for who, p in zip(names, both, strict=True))
+        sides = (
+            Side(who, p.excerpt, p.lines_of(rarest)) for who, p in zip(names, both, strict=True)
+        )
         matches.append(Match(both[0].name, holders, tuple(sides)))
     return sorted(matches, key=lambda match: match.holders)
 

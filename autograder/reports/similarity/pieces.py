@@ -51,7 +51,7 @@ def passages_of(book: Gradebook, standing: Standing) -> list[Passage]:
     """Experiments are left out: a notebook comes with them, and padding could hide a copy."""
     exercises = [task.name for task in standing.outline.tasks]
     try:
-        work = read_work(book.submission(standing.student).files, book.about.name, exercises)
+        work = read_work(book.files(standing.work), book.about.name, exercises)
     except Unreadable:
         return []
     needed = (
@@ -70,10 +70,13 @@ def textbook(book: Gradebook) -> set[int]:
 
     A small class can't show that they are common.
     """
-    [[bundle]] = book.rows("SELECT files FROM editions WHERE digest = ?", book.about.edition)
     exercises, pieces = [task.name for task in book.outline.tasks], set()
-    for file, data in book.bundle(bundle).items():
-        if re.fullmatch(r"(provided/)?\w+\.py", file) and file not in (HIDDEN_CHECKS, PUBLIC_CHECKS, MISTAKES):
+    for file, data in book.assignment_files().items():
+        if re.fullmatch(r"(provided/)?\w+\.py", file) and file not in (
+            HIDDEN_CHECKS,
+            PUBLIC_CHECKS,
+            MISTAKES,
+        ):
             listing = read_listing(file, data)
             for passage in _passages(((listing, n) for n in ast.parse(data).body), exercises):
                 pieces.update(passage.pieces)

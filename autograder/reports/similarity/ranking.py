@@ -75,7 +75,9 @@ def _holding(book: Gradebook, standing: Standing, known: Collection[int]) -> np.
     held = {}
     for passage in passages_of(book, standing):
         part = parts.get(passage.name, parts.get(passage.name.partition(".")[0], -1))
-        held |= {piece: (piece, passage.weight * (piece not in known), part) for piece in passage.pieces}
+        held |= {
+            piece: (piece, passage.weight * (piece not in known), part) for piece in passage.pieces
+        }
     for piece, (result, weight) in wrong_answers(standing.result.exercises).items():
         held[piece] = piece, weight, parts.get(result.name, -1)
     return np.array(list(held.values()), dtype=HOLDING)
@@ -85,7 +87,9 @@ def _circles(pairs: Iterable[Pair]) -> Iterator[Circle]:
     """In the order of their most similar pairs."""
     ranked, circle_of = _ranked(pairs), dict[str, set[str]]()
     for pair in ranked:
-        smaller, larger = sorted((circle_of.setdefault(s, {s}) for s in (pair.first, pair.second)), key=len)
+        smaller, larger = sorted(
+            (circle_of.setdefault(s, {s}) for s in (pair.first, pair.second)), key=len
+        )
         if smaller is not larger:
             larger |= smaller
             circle_of |= dict.fromkeys(smaller, larger)

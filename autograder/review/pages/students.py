@@ -29,8 +29,7 @@ def index() -> str:
     standings = [
         each
         for each in desk.standings()
-        if is_found(each, wanted)
-        and (only != "troubled" or each.troubles)
+        if is_found(each, wanted) and (only != "troubled" or each.troubles)
     ]
     return render_template("students.html", page=paged(standings), count=len(standings))
 

@@ -11,7 +11,7 @@ let earlier = {};
 function isSecondClick({ detail, clientX: x, clientY: y, timeStamp: time }) {
   const isNear = Math.hypot(x - earlier.x, y - earlier.y) < 5 && time - earlier.time < DOUBLE_CLICK;
   earlier = { x, y, time };
-  return detail > 0 && isNear;
+  return detail > 1 || (detail === 1 && isNear);
 }
 
 addEventListener("keydown", () => (earlier = {}));
