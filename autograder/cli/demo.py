@@ -12,14 +12,16 @@ def demo(*, out: Path = Path("autograder-demo")) -> None:
     out
         The folder for the submissions, the grades and the pages.
     """
-    from autograder.cli.summary import console, print_summary, track, typed
+    from autograder.cli.progress import track
+    from autograder.cli.summary import console, print_summary, typed
     from autograder.course.locations import bundled_course
     from autograder.course.reader import read_assignment
     from autograder.demo import prepare_folder, with_due_date
     from autograder.gradebook import Gradebook
     from autograder.reports.files import write_reports
-    from autograder.runs.pipeline import run_grading
+    from autograder.runs.pipeline import add_repairs, run_grading
     from autograder.runs.pool import grade_class
+    from autograder.runs.repairs import repair_class
     from autograder.sandbox.launcher import can_isolate
 
     assignment = with_due_date(read_assignment(bundled_course() / "linear_regression"))
@@ -28,8 +30,12 @@ def demo(*, out: Path = Path("autograder-demo")) -> None:
     sandbox = "in the sandbox" if isolated else "without a sandbox, which this machine lacks"
     console.print(f"Grading a generated class from {submissions}, {sandbox}.\n")
     grade_all = partial(grade_class, isolated=isolated)
-    run = run_grading(assignment, submissions, out, grade_all, roster=roster, track=track)
+    run = run_grading(
+        assignment, submissions, out, grade_all, roster=roster, track=track, isolated=isolated
+    )
     print_summary(run, assignment, out)
+    repair_all = partial(repair_class, isolated=isolated)
+    add_repairs(assignment, out, repair_all, partial(track, doing="Searching for repairs"))
     with Gradebook(out) as book:
         written = write_reports(book)
     console.print("\nOpen these pages:", style="bold")

@@ -14,11 +14,12 @@ def report(folder: Path, /) -> None:
         The --out folder of `autograder grade`.
     """
     from autograder.cli.summary import typed
-    from autograder.gradebook import Gradebook
+    from autograder.gradebook import Gradebook, slip_days
     from autograder.reports.blocks import counted
     from autograder.reports.files import write_reports
 
     with Gradebook(folder) as book:
+        slip_days.refresh(book)
         written = write_reports(book)
     print(f"For students: {written.reports} ({counted(written.students, 'report')})")
     print(f"For staff:    {written.dashboard}")

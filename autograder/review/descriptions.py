@@ -38,7 +38,8 @@ def _subject(decision: Decision, names: bool) -> str:
             place = sum(paper.alias <= alias for paper in desk.pile(question, including=alias))
             return f"the mark for answer {place} to `{question}`"
         case decisions.Override(student, exercise):
-            return f"the mark of {desk.who(student)} for {f'`{exercise}`' if exercise else 'all the code'}"
+            what = f"`{exercise}`" if exercise else "all the code"
+            return f"the mark of {desk.who(student)} for {what}"
         case decisions.Extension(student):
             return f"the extension of {desk.who(student)}"
         case decisions.DaysLate(student):

@@ -26,7 +26,13 @@ def book_of(tmp_path, linear, graders):
                 [submission(*each) for each in works.items()],
                 graders(linear.name).grade,
             )
-            fill(tmp_path, linear, submissions, lambda each: altered(grade(each)), **outline)
+            fill(
+                tmp_path,
+                linear,
+                submissions,
+                lambda s: altered(grade(s)) if s.files else grade(s),
+                **outline,
+            )
             return stack.enter_context(Gradebook(tmp_path))
 
         yield book_of

@@ -4,6 +4,7 @@ import pytest
 
 from autograder.cli.report import report
 from autograder.errors import Refusal
+from autograder.gradebook.decisions import TakeBack
 from autograder.reports.files import write_reports
 
 
@@ -30,10 +31,11 @@ def test_a_folder_with_no_gradebook_is_refused(tmp_path):
 
 
 def test_a_removed_students_report_goes_and_other_files_stay(book_of, module):
-    book = book_of({"s.001": module(), "s.002": module()})
+    book_of({"s.001": module()})
+    book = book_of({"s.002": module()})
     folder = write_reports(book).reports
     (folder / "notes.html").write_text("Mine", "utf-8")
-    book.rows("DELETE FROM students WHERE student = 's.002'")
+    book.log.decide(TakeBack(2), "ta")
     write_reports(book)
     assert sorted(path.name for path in folder.iterdir()) == [
         "notes.html",

@@ -56,10 +56,12 @@ def test_a_mistake_comes_with_an_example_and_what_to_reread(book_of, module, rea
 
 
 def test_all_that_was_lost_is_listed_and_the_dearest_is_fixed_first(book_of, module, read):
-    text = read(book_of({"s001": module(predict="return X @ w + 1", fit_sgd="return w0 + 1")}))
+    text = read(
+        book_of({"s001": module(predict="return X @ w + 1", gradient_descent="return w0 + 1")})
+    )
     lost = text.partition("Where marks were lost")[2].partition("Fix this first")[0]
     assert re.findall(r"−([\d.]+)", lost) == ["4", "3", "2"]
-    assert "fit_sgd has 4 marks to gain" in text
+    assert "gradient_descent has 4 marks to gain" in text
 
 
 @pytest.mark.parametrize("body", ["predict(X, w)", "X @ w"])
@@ -81,7 +83,7 @@ def test_follow_through_names_only_what_the_students_code_calls(book_of, module,
 )
 def test_what_the_staff_overruled_is_not_held_against_the_student(book_of, module, read, decision):
     book = book_of({"s001": module(train_loss=SUM)})
-    accusations = ("Fix this", "to gain", "Example", "Reread", "0 / 3 ")
+    accusations = ("Fix this", "to gain", "Expected", "Reread", "0 / 3 ")
     assert all(words in read(book) for words in accusations)
     book.log.decide(decision, "ta")
     text = read(book).partition("Written answers")[0]
@@ -93,7 +95,7 @@ def test_one_mark_for_the_code_leaves_no_marks_that_add_up_to_another(book_of, m
     book = book_of({"s001": module(train_loss=SUM)})
     book.log.decide(Override("s001", "", 20, "Half of it is from the slides."), "ta")
     text = read(book).partition("Written answers")[0]
-    assert re.findall(r"[\d.]+ / \d+", text.partition("Example")[0]) == [
+    assert re.findall(r"[\d.]+ / \d+", text.partition("Expected")[0]) == [
         "20 / 30",
         "0 / 3",
         "20 / 33",
@@ -140,7 +142,7 @@ def test_an_exception_is_placed_in_its_notebook_cell(book_of, read):
     sources = ["print(1)", "def predict(X, w):\n    z = X @ w\n    return z[99]"]
     notebook = json.dumps({"cells": [{"cell_type": "code", "source": each} for each in sources]})
     text = read(book_of({"s001": {"work.ipynb": notebook}}))
-    assert "goes wrong at cell 2, line 3" in text
+    assert "Your code: see cell 2, line 3" in text
     assert "return z[99]" in text
     assert "cell 1, line 1" in text.partition("Skipped")[2]
 
@@ -175,7 +177,7 @@ def test_the_staffs_decisions_show(book_of, module, read):
         "Final mark 28.5 / 33",
     ]:
         assert words in text
-    assert all(f"{item.text} 1 missed" in text for item in unearned)
+    assert all(re.search(f"{re.escape(item.text)} ?1 missed", text) for item in unearned)
     assert "Monday" not in read(book, "s002")
 
 
@@ -215,7 +217,7 @@ def test_an_unreadable_submission_says_why_and_shows_no_zero(book_of, read):
 
 def test_a_fault_of_the_grader_shows_no_traceback(book_of, module, linear, read):
     fault = error_result(linear, "s001", "Traceback: hidden_checks.py")
-    book = book_of({"s001": module()}, lambda result: fault)
+    book = book_of({"s001": module()}, lambda result: replace(fault, student=result.student))
     text = read(book)
     assert "costs you nothing" in text
     assert "hidden_checks" not in text

@@ -71,8 +71,10 @@ class Class:
     def hand_in(self, student, module, result=None, **details):
         """`result` holds fields that replace the real result's."""
         submission = Submission(student, {f"{student}.py": module.encode()}, **details)
-        graded = replace(self.grade(submission), **result or {})
-        fill(self.folder, self.assignment, [submission], lambda _: graded)
+        changes = result or {}
+        fill(
+            self.folder, self.assignment, [submission], lambda s: replace(self.grade(s), **changes)
+        )
 
     def edit(self, **outline):
         fill(self.folder, self.assignment, [], self.grade, **outline)

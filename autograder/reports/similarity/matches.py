@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import median_high
 
-from autograder.gradebook import Gradebook
-from autograder.grading.result import Example, Excerpt
+from autograder.gradebook import Gradebook, Standing
+from autograder.grading.result import Example, Excerpt, ExerciseResult
 from autograder.reports.similarity.pieces import Passage, passages_of, wrong_answers
 from autograder.reports.similarity.ranking import Pair, Ranking
 
@@ -33,22 +33,21 @@ def matches_of(pair: Pair, ranking: Ranking, book: Gradebook) -> list[Match]:
     """The rarest first."""
     standings = [book.standing(pair.first), book.standing(pair.second)]
     names = [standing.who for standing in standings]
-    ours, theirs = (wrong_answers(standing.result.exercises) for standing in standings)
+    ours, theirs = (passages_of(book, standing) for standing in standings)
     matches = []
-    for piece in (piece for piece in ours if piece in theirs and piece in ranking.holders):
-        results = ours[piece][0], theirs[piece][0]
-        sides = (Side(who, r.code, set()) for who, r in zip(names, results, strict=True) if r.code)
-        example = results[0].failure.example if results[0].failure else None
-        matches.append(Match(results[0].name, ranking.holders[piece], tuple(sides), True, example))
-    first, second = (passages_of(book, standing) for standing in standings)
-    shared = sorted(_shared_code(first, second, ranking), key=lambda each: -len(each[1]))
-    for both, pieces in shared:
+    for both, pieces in sorted(_shared_code(ours, theirs, ranking), key=lambda each: -len(each[1])):
         holders = median_high(ranking.holders[piece] for piece in pieces)
         rarest = {piece for piece in pieces if ranking.holders[piece] <= holders}
-        sides = (
-            Side(who, p.excerpt, p.lines_of(rarest)) for who, p in zip(names, both, strict=True)
-        )
+        sides = map(Side, names, (p.excerpt for p in both), (p.lines_of(rarest) for p in both))
         matches.append(Match(both[0].name, holders, tuple(sides)))
+    shown = {match.name for match in matches}
+    for holders, results in _shared_answers(standings, ranking):
+        name, failure = results[0].name, results[0].failure
+        codes = (result.code for result in results if result.code and name not in shown)
+        sides = map(Side, names, codes, (set(), set()))
+        matches.append(
+            Match(name, holders, tuple(sides), True, failure.example if failure else None)
+        )
     return sorted(matches, key=lambda match: match.holders)
 
 
@@ -57,7 +56,16 @@ def _shared_code(
 ) -> Iterator[tuple[tuple[Passage, Passage], set[int]]]:
     """Helpers may have been renamed, so each passage is set beside the one that is most like it."""
     for one in ours if theirs else []:
-        rare = ranking.holders.keys() & one.pieces
+        rare = {piece for piece in one.pieces if piece in ranking.holders}
         other = max(theirs, key=lambda passage: len(rare.intersection(passage.pieces)))
         if shared := rare.intersection(other.pieces):
             yield (one, other), shared
+
+
+def _shared_answers(
+    standings: list[Standing], ranking: Ranking
+) -> Iterator[tuple[int, list[ExerciseResult]]]:
+    ours, theirs = (wrong_answers(standing.result.exercises) for standing in standings)
+    for piece in ours:
+        if piece in theirs and piece in ranking.holders:
+            yield ranking.holders[piece], [ours[piece][0], theirs[piece][0]]
