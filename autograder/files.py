@@ -1,5 +1,6 @@
 """Text in, whole files out."""
 
+import logging
 import re
 from pathlib import Path
 
@@ -13,6 +14,7 @@ def decode(data: bytes) -> str:
     declared = [line[1].decode()] if (line := _CODING_LINE.match(data)) else []
     # Latin-1 takes any bytes, so nothing is ever guessed.
     encodings = ["utf-8", *declared, "windows-1252", "latin-1"]
+    logging.getLogger("bs4.dammit").disabled = True  # it takes an empty file for a damaged one
     text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

@@ -1,28 +1,24 @@
 """Find where an exercise uses a call or a kind of loop that its task forbids."""
 
 import ast
-import builtins
-import sys
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Any
 
+from autograder.loading.bans import (
+    FUNCTIONS,
+    SYNTAX,
+    imported_object,
+    in_words,
+    is_same,
+    live_children,
+)
 from autograder.loading.brief import Target
 from autograder.loading.finder import Definition
 from autograder.loading.makers import EVERYTHING
 from autograder.loading.names import DEFINITIONS, IMPORTS, bound_names
 from autograder.loading.selection import Selection
 
-_SYNTAX: dict[str, tuple[type[ast.AST], ...]] = {
-    "for": (ast.For, ast.AsyncFor, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp),
-    "comprehension": (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp),
-    "while": (ast.While,),
-    "lambda": (ast.Lambda,),
-    "if": (ast.If, ast.IfExp),
-}
-_IN_WORDS = {"for": "`for` (in comprehensions too)", "comprehension": "a comprehension"}
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
-_COMPREHENSIONS = _SYNTAX["comprehension"]
+_COMPREHENSIONS = SYNTAX["comprehension"]
 
 Scope = dict[str, list[ast.AST]]
 """Local names, with the imports and values that they are given."""
@@ -38,7 +34,7 @@ class Use:
 
     @property
     def message(self) -> str:
-        what = _IN_WORDS.get(self.what, f"`{self.what}`")
+        what = in_words(self.what)
         return f"This exercise must be done without {what}, but {self.label} uses it."
 
 
@@ -121,13 +117,13 @@ class Search:
         """`runs` is false at the top level, where a loop runs only on loading."""
         forbid = self._target.forbid
         if runs:
-            kinds = (word for word in forbid if isinstance(node, _SYNTAX.get(word, ())))
+            kinds = (word for word in forbid if isinstance(node, SYNTAX.get(word, ())))
             yield from ((word, getattr(node, "lineno", 0)) for word in kinds)
-        if isinstance(node, _FUNCTIONS + _COMPREHENSIONS):
-            scope, runs = scope | _locals(node), runs or isinstance(node, _FUNCTIONS)
+        if isinstance(node, FUNCTIONS + _COMPREHENSIONS):
+            scope, runs = scope | _locals(node), runs or isinstance(node, FUNCTIONS)
         if isinstance(node, ast.Name | ast.Attribute | ast.Call):
             names = self._meanings(node, scope)
-            yield from ((w, node.lineno) for w in forbid for name in names if _is_same(name, w))
+            yield from ((w, node.lineno) for w in forbid for name in names if is_same(name, w))
         match node:
             case ast.Name(name, ast.Load()) if name not in scope:
                 self._reach(name)
@@ -138,7 +134,7 @@ class Search:
             case ast.ImportFrom(str(module), aliases) if self._is_own_module(module):
                 for alias in aliases:
                     self._reach(alias.name)
-        for child in _live_children(node):
+        for child in live_children(node):
             yield from self._uses(child, scope, runs=runs)
 
     def _is_own_module(self, name: str) -> bool:
@@ -179,7 +175,9 @@ class Search:
         stars = (getattr(each.node, "module", "") for each in self._makers.of(EVERYTHING))
         modules = [m for star in stars for m in _STANDS_FOR.get(star, [star])]
         found = {
-            f"{module}.{name}" for module in modules if _object(f"{module}.{name}") is not None
+            f"{module}.{name}"
+            for module in modules
+            if imported_object(f"{module}.{name}") is not None
         }
         return found or {f"builtins.{name}"}
 
@@ -194,7 +192,7 @@ def _locals(scope: ast.AST) -> Scope:
     names, declared = Scope(), set()
     unread = (
         [scope]
-        if not isinstance(scope, DEFINITIONS[:2] + _FUNCTIONS + _COMPREHENSIONS)
+        if not isinstance(scope, DEFINITIONS[:2] + FUNCTIONS + _COMPREHENSIONS)
         else list(ast.iter_child_nodes(scope))
     )
     while unread:
@@ -218,41 +216,3 @@ def _locals(scope: ast.AST) -> Scope:
         elif not isinstance(node, (ast.Lambda, *_COMPREHENSIONS)):
             unread += ast.iter_child_nodes(node)
     return {name: origins for name, origins in names.items() if name not in declared}
-
-
-def _live_children(node: ast.AST) -> Iterator[ast.AST]:
-    """Without annotations, unused inner functions, and code below `return` or `if False`."""
-    for field, value in ast.iter_fields(node):
-        test = getattr(node, "test", None)
-        if isinstance(test, ast.Constant) and field == ("orelse" if test.value else "body"):
-            continue
-        for child in value if isinstance(value, list) else [value]:
-            if field in ("annotation", "returns") or not isinstance(child, ast.AST):
-                continue
-            if not (isinstance(node, _FUNCTIONS) and _is_unused(child, node)):
-                yield child
-            if isinstance(child, ast.Return | ast.Raise | ast.Break | ast.Continue):
-                break
-
-
-def _is_unused(inner: ast.AST, outer: ast.AST) -> bool:
-    if not isinstance(inner, ast.FunctionDef) or inner.decorator_list:
-        return False
-    return not any(isinstance(each, ast.Name) and each.id == inner.name for each in ast.walk(outer))
-
-
-def _is_same(name: str, forbidden: str) -> bool:
-    """A module stands for all that is in it, and a function for itself under any name."""
-    forbidden = f"builtins.{forbidden}" if forbidden in vars(builtins) else forbidden
-    if name.startswith(f"{forbidden}.") or name == forbidden:
-        return True
-    return (found := _object(name)) is not None and found is _object(forbidden)
-
-
-def _object(name: str) -> Any:
-    """Among what is imported here already. A student's text must import and run nothing."""
-    top, *attributes = name.split(".")
-    found = sys.modules.get(top)
-    for attribute in attributes:
-        found = getattr(found, "__dict__", {}).get(attribute)
-    return found
