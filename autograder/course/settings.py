@@ -1,5 +1,6 @@
 """course.toml: what the assignments of a course share."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from autograder.course.locations import COURSE_FILE
 from autograder.course.outline import LatePolicy, Outline, Points, read_struct, unknown_zone
-from autograder.course.toml_lines import TomlFile
+from autograder.course.toml_lines import Slip, TomlFile
 
 Count = Annotated[int, Meta(ge=0, le=1000)]
 
@@ -40,12 +41,20 @@ def read_settings(path: Path | None) -> Settings:
         return Settings()
     toml = TomlFile(path, path.read_bytes())
     settings = read_struct(toml, Settings)
-    for keys, message in unknown_zone(settings.timezone):
+    for keys, message in (*unknown_zone(settings.timezone), *_unknown_names(settings, path.parent)):
         raise toml.slip(keys, message)
     roster = settings.roster and path.parent / settings.roster.replace("\\", "/")
-    if roster and not roster.is_file():
-        raise toml.slip(["roster"], f"there is no file {roster}.")
     return replace(settings, roster=str(roster))
+
+
+def _unknown_names(settings: Settings, course: Path) -> Iterator[Slip]:
+    advice = "Move it to the top of the file, above the first table."
+    for table in ("weights", "columns"):
+        for key in getattr(settings, table).keys() & Settings.__struct_fields__:
+            yield [table, key], f"`{key}` is no key here. {advice}"
+    for name in settings.group_work or ():
+        if not any((folder / name).is_dir() for folder in (course / "reference", course)):
+            yield ["group_work"], f"`{name}` is no assignment of this course."
 
 
 def scheduled(outline: Outline, toml: TomlFile) -> Outline:

@@ -13,7 +13,7 @@ from autograder.gradebook.decisions import (
     WrittenMark,
 )
 from autograder.gradebook.log import Conflict
-from tests.gradebook.week import ANSWERED, RIGHT, SUMS, ZERO, work
+from tests.gradebook.spread import ANSWERED, RIGHT, SUMS, ZERO, work
 from tests.writing import notebook
 
 CLASS = {"s001.py": ANSWERED, "s002.py": SUMS, "s003.py": SUMS, "s004.py": ZERO}

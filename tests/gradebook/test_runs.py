@@ -16,7 +16,7 @@ from autograder.gradebook.decisions import AttemptChoice, Extension, Override, T
 from autograder.gradebook.lock import claim
 from autograder.grading.result import Cause, Repair
 from autograder.runs.pipeline import add_repairs
-from tests.gradebook.week import BAD, DUE, LATE, RIGHT, SUMS, ZERO, blackboard, start
+from tests.gradebook.spread import BAD, DUE, LATE, RIGHT, SUMS, ZERO, blackboard, start
 from tests.intake import downloads
 
 OTHER = "def classify(x):\n    return 1\n\n\ndef margins(x):\n    return x\n"
@@ -191,7 +191,7 @@ def test_another_folder_of_the_assignment_is_refused_unless_the_course_only_move
     moved_to = shutil.copytree(week.folder, week.course / "moved/reference/spread")
     assert week.grade(folder=moved_to).former_folder == str(week.folder)
     week.edit(DUE + LATE, "")
-    with pytest.raises(Refusal, match="last run used .*moved"):
+    with pytest.raises(Refusal, match=r"last run used .*moved"):
         week.grade()
     bundled = shutil.copytree(moved_to, week.course / "bundled/spread")
     monkeypatch.setattr("autograder.gradebook.mixups.bundled_course", lambda: bundled.parent)
