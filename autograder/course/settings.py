@@ -41,20 +41,17 @@ def read_settings(path: Path | None) -> Settings:
         return Settings()
     toml = TomlFile(path, path.read_bytes())
     settings = read_struct(toml, Settings)
-    for keys, message in (*unknown_zone(settings.timezone), *_unknown_names(settings, path.parent)):
+    for keys, message in (*unknown_zone(settings.timezone), *_misplaced(settings)):
         raise toml.slip(keys, message)
     roster = settings.roster and path.parent / settings.roster.replace("\\", "/")
     return replace(settings, roster=str(roster))
 
 
-def _unknown_names(settings: Settings, course: Path) -> Iterator[Slip]:
+def _misplaced(settings: Settings) -> Iterator[Slip]:
     advice = "Move it to the top of the file, above the first table."
     for table in ("weights", "columns"):
         for key in getattr(settings, table).keys() & Settings.__struct_fields__:
             yield [table, key], f"`{key}` is no key here. {advice}"
-    for name in settings.group_work or ():
-        if not any((folder / name).is_dir() for folder in (course / "reference", course)):
-            yield ["group_work"], f"`{name}` is no assignment of this course."
 
 
 def scheduled(outline: Outline, toml: TomlFile) -> Outline:

@@ -15,7 +15,10 @@ def outline(draft, course, own):
 
 @pytest.mark.parametrize(
     ("own", "offset", "percent"),
-    [(DUE, "+0900", 10), (f'{DUE}timezone = "UTC"\nlate = {{ percent_per_day = 0 }}\n', "+0000", 0)],
+    [
+        (DUE, "+0900", 10),
+        (f'{DUE}timezone = "UTC"\nlate = {{ percent_per_day = 0 }}\n', "+0000", 0),
+    ],
 )
 def test_an_assignment_has_the_courses_policy_unless_it_has_its_own(draft, own, offset, percent):
     found = outline(draft, SHARED, own)
@@ -36,7 +39,6 @@ def test_the_courses_policy_asks_for_no_due_date(draft):
         ("slip_days = -1", "", r"course.toml:1: `slip_days`"),
         ('timezone = "Brussels"', "", r"course.toml:1: .* is no time zone"),
         ("[weights]\nspread = 1\nslip_days = 2", "", r"course.toml:3: .* above the first table"),
-        ('group_work = ["sprad"]', "", r"course.toml:1: `sprad` is no assignment"),
     ],
 )
 def test_a_slip_is_refused_with_its_line(draft, course, own, message):

@@ -73,5 +73,3 @@ def blackboard(attempts, title="Spread"):
         name = f"{title}_{student}_attempt_2027-{day}-{time.replace(':', '-')}-00"
         files |= {f"{name}.txt": f"Name: Student {student} ({student})\n", f"{name}_a.py": module}
     return files
-
-

@@ -47,7 +47,9 @@ def test_a_kill_at_any_moment_of_the_migration_loses_nothing(old, monkeypatch):
         def connect(folder, create):
             connection, left = real(folder, create=create), count(steps, -1)
             connection.execute("PRAGMA cache_size = 1")  # so that half-done pages reach the file
-            connection.set_trace_callback(lambda _: next(left) or os.kill(os.getpid(), signal.SIGKILL))
+            connection.set_trace_callback(
+                lambda _: next(left) or os.kill(os.getpid(), signal.SIGKILL)
+            )
             return connection
 
         return connect

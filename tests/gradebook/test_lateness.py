@@ -38,7 +38,9 @@ def test_days_are_days_on_the_assignments_clock(week, due, handed_in, days):
     assert (week["s001"].days_late, week["s001"].final) == (days, max(5 - days / 2, 0))
 
 
-@pytest.mark.parametrize(("until", "days"), [("03-03 23:59", 1), ("03-09 10:00", 0), ("03-03 12:00", None)])
+@pytest.mark.parametrize(
+    ("until", "days"), [("03-03 23:59", 1), ("03-09 10:00", 0), ("03-03 12:00", None)]
+)
 def test_an_extension_after_days_late_counts_or_waits(week, until, days):
     week.grade(LATE_ON_CANVAS)
     assert week.finals == {"4001": None, "4002": 5}
@@ -65,7 +67,10 @@ def test_days_late_of_an_earlier_attempt_wait_for_a_person(week):
 @pytest.mark.parametrize("until", ["02-01 10:00", "03-01 23:59"])
 def test_an_extension_must_extend(week, until):
     week.grade({"s001.py": RIGHT})
-    for decision in (extension("s001", until), Extension("s001", datetime.fromisoformat("2072-03-04T10:00Z"))):
+    for decision in (
+        extension("s001", until),
+        Extension("s001", datetime.fromisoformat("2072-03-04T10:00Z")),
+    ):
         with pytest.raises(Refusal, match="after the due date"):
             week.decide(decision)
     week.edit(DUE + LATE, "")

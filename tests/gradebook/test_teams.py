@@ -6,7 +6,9 @@ from autograder.gradebook.decisions import AttemptChoice, Excusal, Override, Wri
 from tests.gradebook.spread import ANSWERED, RIGHT, SUMS, blackboard
 from tests.intake.downloads import save
 
-ROSTER = "username,name,group\ns001,Student s001,Team 1\ns002,Student s002,team 1\ns003,Student s003,\n"
+ROSTER = (
+    "username,name,group\ns001,Student s001,Team 1\ns002,Student s002,team 1\ns003,Student s003,\n"
+)
 
 
 def by_name(week):

@@ -120,6 +120,9 @@ def test_moodles_numbers_do_not_say_who_is_who(week, grade_once):
     swapped = {"Student s001_502_assignsubmission_file/a.py": RIGHT}
     second.grade(swapped | {"Student s002_501_assignsubmission_file/a.py": SUMS})
     run("term", week.out, second.out, "--out", "term")
-    assert sorted(row[1:] for row in rows("term/term.csv")[1:]) == [["3", "3", "6"], ["5", "5", "10"]]
+    assert sorted(row[1:] for row in rows("term/term.csv")[1:]) == [
+        ["3", "3", "6"],
+        ["5", "5", "10"],
+    ]
     with pytest.raises(Refusal, match="same assignment"):
         run("term", week.out, shutil.copytree(week.out, "copy"), "--out", "term")
