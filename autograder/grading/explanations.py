@@ -96,17 +96,10 @@ def place_of(work: Work, file: str, line: int) -> Place | None:
 
 
 def excerpt_of(work: Work, exercise: str) -> Excerpt | None:
-    """The function as the student wrote it, even if it doesn't parse."""
-    if written := work.written.get(exercise):
-        listing, statement = written.source.listing, written.statement
-        first, last = statement.first_line, statement.node.end_lineno or statement.first_line
-    elif broken := work.broken_definition(exercise):
-        listing, first, last = work.sources[0].listing, broken.first_line, broken.last_line
-    else:
+    if not (excerpt := work.excerpt(exercise)):
         return None
-    return Excerpt(
-        listing.file, first, "\n".join(listing.lines[first - 1 : last])[:LONGEST_EXCERPT]
-    )
+    file, first_line, text = excerpt
+    return Excerpt(file, first_line, text[:LONGEST_EXCERPT])
 
 
 def skipped_in(work: Work, errors: list[Raised]) -> tuple[Skipped, ...]:

@@ -78,6 +78,3 @@ class Selection:
         places = self.places_in(home)
         lines = places.of_variable(target) if target.is_variable else places.marks(target)
         return Place(home.listing.file, lines[0]) if lines else None
-
-    def has_stub(self, exercise: str) -> bool:
-        return any(exercise in each.binds for each in self.statements)

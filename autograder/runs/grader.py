@@ -44,17 +44,16 @@ class Grader(ExitStack):
         try:
             if submission.problem:
                 raise Unreadable(submission.problem)
-            work = read_work(submission.files, self.assignment.name, self.assignment.names)
+            work = read_work(submission.files, self.assignment)
+            progress = FollowThrough(self.examiner, work, public_only)
             with self.examiner.holding(work.program):
                 exercises = [
                     self._exercise_result(evaluation, work)
                     if evaluation
                     else _unwritten(each, work)
-                    for each, evaluation in FollowThrough(self.examiner, work, public_only).run(
-                        only
-                    )
+                    for each, evaluation in progress.run(only)
                 ]
-            return self._result(submission, work, exercises)
+            return self._result(submission, work, exercises, progress.doubts)
         except Unreadable as problem:
             return _zeros(self.assignment, submission.student, "unreadable", str(problem))
         except Refusal:
@@ -84,11 +83,11 @@ class Grader(ExitStack):
         )
 
     def _result(
-        self, submission: Submission, work: Work, exercises: list[ExerciseResult]
+        self, submission: Submission, work: Work, exercises: list[ExerciseResult], doubts: list[str]
     ) -> Result:
         questions = self.assignment.outline.questions
         answers = tuple(Answer(each.name, read_answer(each, work.sources)) for each in questions)
-        doubts = [*submission.doubts, *work.doubts]
+        doubts = [*submission.doubts, *work.doubts, *doubts]
         doubts += about_code(work, exercises, self.examiner.sandbox.loading_errors)
         doubts += about_answers(work, questions, answers)
         if (budget := self.examiner.budget).has_cut_off:
@@ -109,14 +108,10 @@ class Grader(ExitStack):
 
 
 def _unwritten(exercise: Exercise, work: Work) -> ExerciseResult:
-    if broken := work.broken_definition(exercise.name):
-        place = explanations.place_of(work, work.sources[0].listing.file, broken.error_line)
-        where = f" at {place.label}" if place else ""
-        kind, message = "syntax_error", f"Python can't read this function{where}: {broken.error}."
-    elif work.selection.has_stub(exercise.name):
-        place, kind, message = None, "not_started", "This exercise is not started."
-    else:
-        place, kind, message = None, "missing", f"There is no function named `{exercise.name}`."
+    absence = work.absence(exercise.name)
+    assert absence
+    kind, message = absence.kind, absence.message
+    place = explanations.place_of(work, absence.file, absence.line)
     return ExerciseResult(
         name=exercise.name,
         score=0.0,
