@@ -64,7 +64,7 @@ def _outcome(examiner: Examiner, trial: Trial, seed: int) -> Outcome:
     files = {file: text.encode() for file, text in trial.modules.items()}
     showings = []
     try:
-        work = read_work(files, examiner.assignment.name, examiner.assignment.names)
+        work = read_work(files, examiner.assignment)
         with examiner.holding(work.program):
             for exercise, evaluation in FollowThrough(examiner, work).run(_tried(examiner, trial)):
                 showings.append(showing_of(exercise, evaluation, trial))
