@@ -1,5 +1,6 @@
 """What would make the marks fairer, though the assignment is fit without it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ NEARLY_ALL = 0.75
 """Code that is right in this share of the cases has only missed an edge."""
 ABOUT_HALF = 0.4
 """It should keep at least this share of the points."""
+FEW_CALLS = 10
+"""In so few, it is no surprise that an argument stays the same."""
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,21 @@ def advice_on(assignment: Assignment, outcomes: list[Outcome]) -> tuple[Advice, 
         ),
         Advice(
             "Advice: code that ignores an argument should lose marks.",
-            tuple(fixed for each in solved.showings for fixed in each.fixed_arguments),
+            tuple(_fixed_arguments(solved)),
             "Let @given draw it.",
         ),
     )
     return tuple(each for each in advice if each.instances)
+
+
+def _fixed_arguments(solved: Outcome) -> Iterator[str]:
+    values = defaultdict[tuple[str, str], list[float | None]](list)
+    for showing in solved.showings:
+        for function, name, value in showing.numbers:
+            values[function, name].append(value)
+    for (function, name), given in values.items():
+        if len(given) > FEW_CALLS and len(set(given)) == 1 and given[0] is not None:
+            yield f"`{function}` always gets {name} = {given[0]}."
 
 
 def _harsh_marks(assignment: Assignment, outcomes: list[Outcome]) -> Iterator[str]:

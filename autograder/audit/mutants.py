@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from autograder.audit.changes import changes_in
 from autograder.course.assignment import Assignment, Exercise
 from autograder.course.definitions import bound_names, statements_of, used_names
 from autograder.course.regions import Regions, lines_of
-from autograder.diagnosis.edits import edits_of
-from autograder.diagnosis.trees import descendants, rebuilt
+from autograder.diagnosis.trees import rebuilt
 
 LONGEST_PART = 32
 """In a change, longer subexpressions are cut short."""
@@ -22,8 +22,6 @@ class Mutant:
     exercise: str
     change: str
     """Its name within the exercise, such as `np.mean(errors) → np.sum(errors)`."""
-    slip: str
-    """The kind of change, such as "a sum where a mean belongs"."""
     file: str
     line: int
     module: str
@@ -36,38 +34,17 @@ def mutants_of(assignment: Assignment, name: str) -> list[Mutant]:
     for file, part in _parts(assignment, assignment.exercise(name)):
         module = Regions(assignment.folder / file, assignment.sources[file])
         seen.add(ast.unparse(part))
-        stored = _stored_arguments(part)
-        for parent, node in descendants(ast.Module([part], [])):
-            # A bare number or slice would tell the author too little.
-            shown = parent if isinstance(node, ast.Constant | ast.Slice) else node
-            edits = list(edits_of(node, parent, assignment.names))
-            if node in stored:
-                shown, edits = stored[node], [(ast.Constant(1), "an argument that is ignored")]
-            for new, slip in edits:
-                line, text = vars(node)["lineno"], ast.unparse(rebuilt(part, {node: new}))
-                if text in seen or _is_given(line, part, module):
-                    continue
-                seen.add(text)
-                change = _described(shown, rebuilt(shown, {node: new}))
-                changes[change] += 1
-                change += f" #{changes[change]}" if changes[change] > 1 else ""
-                edited = _spliced(module, part, node, _written(new), text)
-                mutants.append(Mutant(name, change, slip, file, line, edited))
+        for node, new, shown in changes_in(part, assignment):
+            line, text = vars(node)["lineno"], ast.unparse(rebuilt(part, {node: new}))
+            if text in seen or (module.has_gaps(part) and line not in module.solution):
+                continue
+            seen.add(text)
+            change = _described(shown, rebuilt(shown, {node: new}))
+            changes[change] += 1
+            change += f" #{changes[change]}" if changes[change] > 1 else ""
+            edited = _spliced(module, part, node, _written(new), text)
+            mutants.append(Mutant(name, change, file, line, edited))
     return mutants
-
-
-def _stored_arguments(part: ast.stmt) -> dict[ast.AST, ast.Assign]:
-    """Each name that is stored as it is, like the `k` of `self.k = k`, with its statement."""
-    stored: dict[ast.AST, ast.Assign] = {}
-    for node in ast.walk(part):
-        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]).lstrip("(")[:5] == "self.":
-            values = node.value.elts if isinstance(node.value, ast.Tuple) else [node.value]
-            stored |= {value: node for value in values if isinstance(value, ast.Name)}
-    return stored
-
-
-def _is_given(line: int, part: ast.stmt, module: Regions) -> bool:
-    return line not in module.solution and module.has_gaps(part)
 
 
 def _parts(assignment: Assignment, exercise: Exercise) -> list[tuple[str, ast.stmt]]:

@@ -1,6 +1,6 @@
 """How a trial did in one exercise, in a form that a worker can send back."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from autograder.audit.trials import Trial
@@ -9,9 +9,6 @@ from autograder.course.assignment import Exercise
 from autograder.grading.evaluation import Evaluation
 from autograder.grading.explanations import explain_error
 from autograder.values import show
-
-LEAST_CALLS = 10
-"""In fewer, it is no surprise that an argument stays the same."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +24,8 @@ class Showing:
     """Empty if it is flawless."""
     right_share: float = 0.0
     """Of all the cases."""
-    fixed_arguments: tuple[str, ...] = ()
-    """Those that the checks never vary, as "`KNN` always gets k = 1"."""
+    numbers: tuple[tuple[str, str, float | None], ...] = ()
+    """For the solution, each argument of each call: function, parameter and value, if a number."""
 
 
 def showing_of(exercise: Exercise, evaluation: Evaluation | None, trial: Trial) -> Showing:
@@ -47,7 +44,7 @@ def showing_of(exercise: Exercise, evaluation: Evaluation | None, trial: Trial) 
         failed=failed,
         explanation="" if trial.kind in ("junk", "mutant") else _explanation(evaluation, failed),
         right_share=0.0 if evaluation.halt else 1 - wrong / cases,
-        fixed_arguments=_fixed_arguments(evaluation) if trial.kind == "solution" else (),
+        numbers=tuple(_numbers(evaluation)) if trial.kind == "solution" else (),
     )
 
 
@@ -65,15 +62,8 @@ def _explanation(evaluation: Evaluation, failed: tuple[str, ...]) -> str:
     return "\n".join([f"{heading} {message}", *lines])
 
 
-def _fixed_arguments(evaluation: Evaluation) -> tuple[str, ...]:
-    values = defaultdict[tuple[str, str], list[object]](list)
+def _numbers(evaluation: Evaluation) -> Iterator[tuple[str, str, float | None]]:
     for call in evaluation.observations:
-        arguments = call.arguments if call.operation == "call" else {}
-        for name in {*call.parameters, *arguments}:
-            values[call.function, name].append(arguments.get(name))
-    return tuple(
-        f"`{function}` always gets {name} = {first}."
-        for (function, name), (first, *others) in sorted(values.items())
-        if len(others) >= LEAST_CALLS
-        and all(isinstance(each, int | float) and each == first for each in (first, *others))
-    )
+        arguments = dict.fromkeys(call.parameters) | call.arguments
+        for name, value in arguments.items() if call.operation == "call" else ():
+            yield call.function, name, value if isinstance(value, int | float) else None

@@ -63,7 +63,7 @@ def _weaknesses(assignment: Assignment, findings: list[Finding], in_full: bool) 
         for finding in (each for each in own if not (each.trial and each.trial.mutant)):
             yield _line(f"{finding.message} {finding.detail}".strip(), 4)
         for mutant in mutants if in_full else _sample(mutants):
-            yield _line(f"{mutant.file}:{mutant.line}: full marks despite {mutant.slip}", 4)
+            yield _line(f"This change at {mutant.file}:{mutant.line} passes every check:", 4)
             for line in _diff(assignment.sources[mutant.file], mutant.module):
                 yield Text(f"      {line}", _DIFF_STYLES[line[0]])
         if len(mutants) > MOST_SHOWN and not in_full:

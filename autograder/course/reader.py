@@ -84,7 +84,7 @@ def assignment_from(
         form = 0.0 if outline.checks_only else round(task.points * FORM_SHARE, 2)
         argument_points = 0.0 if kind == "variable" or task.changes_arguments else form
         own = [check for check in checks if check.exercise == task.name]
-        shared = share(task.points - form - argument_points, own)
+        shared = share(task.points - (form + argument_points), own)
         for message in _unshared_points(task, shared, outline):
             raise refuser(task)(message)
         return Exercise(
