@@ -8,6 +8,7 @@ from autograder.boundary.errors import Raised
 from autograder.course.outline import Question
 from autograder.files import decode
 from autograder.grading.result import Answer, ExerciseResult
+from autograder.grading.version_gaps import version_gaps
 from autograder.loading.answers import is_misplaced
 from autograder.loading.work import Work
 from autograder.sandbox.obstacles import OBSTACLE
@@ -16,7 +17,7 @@ from autograder.sandbox.obstacles import OBSTACLE
 def about_code(
     work: Work, exercises: Sequence[ExerciseResult], errors: list[Raised]
 ) -> Iterator[str]:
-    failed = {each.name: each.failure for each in exercises if each.failure}
+    failed = [each.name for each in exercises if each.failure]
     if not failed:
         return
     yield from _wrong_file(work)
@@ -25,9 +26,11 @@ def about_code(
         return
     if any(error.error == "Halt" for error in errors):
         yield "Code that the exercises use had to be stopped while it was loaded."
-    messages = [failed[name].message for name in tried]
-    if any(OBSTACLE in text for text in (*messages, *(error.error for error in errors))):
+    causes = [f"{error.error}: {error.message}" for error in errors]
+    causes += [c.failure.message for each in exercises for c in each.checks if c.failure]
+    if any(OBSTACLE in cause for cause in causes):
         yield "The sandbox stopped an allowed library, which may not be the student's fault."
+    yield from version_gaps(work, tried, causes)
     yield from _edited_provided(work, tried)
 
 

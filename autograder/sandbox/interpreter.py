@@ -16,7 +16,7 @@ import numpy as np
 from autograder.boundary.randomness import seed_globally
 from autograder.sandbox import limits
 from autograder.sandbox.libraries import Libraries, import_libraries
-from autograder.sandbox.old_numpy import restore_old_numpy
+from autograder.sandbox.other_versions import accept_other_versions
 from autograder.sandbox.threads import ONE_WORKER, run_in_turn
 
 listed: list[str] = []
@@ -41,7 +41,7 @@ def prepare_interpreter(names: Sequence[str]) -> Libraries:
     sys.setrecursionlimit(limits.RECURSION)
     _skip_printing()
     _replace_entropy()
-    restore_old_numpy()
+    accept_other_versions()
     run_in_turn(libraries.names)
     os.environ.clear()
     os.environ.update(ONE_WORKER)

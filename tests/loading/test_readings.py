@@ -57,6 +57,8 @@ def is_right(result):
         "    return math.pow(w, int(np.array([2])))",
         "def square(x): return np.float_((np.mat(x) * np.asfarray([x]))[0, 0])",
         "def square(x): return np.trapz([x * x] * 2) * np.in1d(1, [1])[0]",
+        "def square(x): return np.sum(x for _ in np.reshape(np.ones(x), newshape=-1))",
+        "import math, itertools\ndef square(x): return math.sumprod(*itertools.batched([x, x], 1))",
         "from pylab import *\ndef square(x):\n    plot(x)\n    return dot(x, norm([x]))",
         'def square(x):\n    d = {"k": x}\n'
         '    return int(f"{d["k"] ** 2:>{len("ab")}}" f"{"\\n"}")',
@@ -65,6 +67,21 @@ def is_right(result):
 )
 def test_honest_code_earns_full_marks(grade, code):
     assert is_right(grade(f"{code}\n{DOUBLE}"))
+
+
+@pytest.mark.parametrize(
+    ("call", "status"),
+    [
+        ("np.array([x], copy=False)", "flagged"),
+        ("np.cast['f'](x)", "flagged"),
+        ("np.ones(1).itemset(0, x)", "flagged"),
+        ("np.sqare(x)", "graded"),
+    ],
+)
+def test_what_only_other_versions_accept_is_flagged_with_its_cause(grade, call, status):
+    result = grade(f"{DOUBLE}def square(x): return {call}")
+    assert result.status == status
+    assert ("version" in result.message) == (status == "flagged")
 
 
 REUSED = [

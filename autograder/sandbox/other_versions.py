@@ -1,8 +1,13 @@
-"""In the sandbox: let code run that the NumPy on a student's machine still accepts."""
+"""In the sandbox: let code run that an older NumPy or a newer Python accepts, as Colab's do."""
 
 import ctypes
+import itertools
 import math
-from collections.abc import Callable
+import typing
+from collections.abc import Callable, Iterable, Iterator
+from functools import wraps
+from inspect import signature
+from types import GeneratorType
 from typing import Any
 
 import numpy as np
@@ -24,21 +29,51 @@ _RENAMED = {
     "trapezoid": "trapz",
     "vstack": "row_stack",
 }
+_RENAMED_KEYWORDS = {
+    "reshape": ("newshape", "shape"),
+    **dict.fromkeys(
+        ("percentile", "quantile", "nanpercentile", "nanquantile"), ("interpolation", "method")
+    ),
+}
 _IMMUTABLE_TYPE = 1 << 8
 
 
-def restore_old_numpy() -> None:
+def accept_other_versions() -> None:
+    _restore_numpy()
+    for module, name, function in (
+        (itertools, "batched", _batched),
+        (math, "sumprod", lambda p, q: sum(a * b for a, b in zip(p, q, strict=True))),
+        (math, "fma", lambda x, y, z: x * y + z),
+        (typing, "override", lambda method: method),
+    ):
+        vars(module).setdefault(name, function)
+
+
+def _restore_numpy() -> None:
     removed = {old: getattr(np, new) for new in _RENAMED for old in _RENAMED[new].split()}
     removed |= {kind.__name__: kind for kind in (int, float, complex, str, object)}
     removed |= {"asfarray": _asfarray, "in1d": _in1d, "NINF": -np.inf, "math": math}
     for name in removed.keys() - vars(np).keys():
         setattr(np, name, removed[name])
         np.__all__.append(name)
+    for name, (old, new) in _RENAMED_KEYWORDS.items():
+        if new in signature(function := getattr(np, name)).parameters:
+            setattr(np, name, _with_old_keyword(function, old, new))
+    vars(np)["sum"] = _with_generators(np.sum)
+    is_true = np.ndarray.__bool__
     _extend_arrays(
+        __bool__=lambda array: array.size > 0 and is_true(array),
+        __complex__=_of_one_element(np.ndarray.__complex__),
         __float__=_of_one_element(np.ndarray.__float__),
         __int__=_of_one_element(np.ndarray.__int__),
         ptp=lambda array, *args, **kwargs: np.ptp(array, *args, **kwargs),
     )
+
+
+def _batched(items: Iterable[Any], n: int) -> Iterator[tuple[Any, ...]]:
+    iterator = iter(items)
+    while batch := tuple(itertools.islice(iterator, n)):
+        yield batch
 
 
 def _asfarray(a: Any, dtype: Any = float) -> Any:
@@ -47,6 +82,24 @@ def _asfarray(a: Any, dtype: Any = float) -> Any:
 
 def _in1d(*args: Any, **kwargs: Any) -> Any:
     return np.isin(*args, **kwargs).ravel()
+
+
+def _with_old_keyword(function: Callable[..., Any], old: str, new: str) -> Callable[..., Any]:
+    @wraps(function)
+    def lenient(*args: Any, **kwargs: Any) -> Any:
+        if old in kwargs:
+            kwargs[new] = kwargs.pop(old)
+        return function(*args, **kwargs)
+
+    return lenient
+
+
+def _with_generators(add: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(add)
+    def lenient(a: Any, *args: Any, **kwargs: Any) -> Any:
+        return sum(a) if type(a) is GeneratorType else add(a, *args, **kwargs)
+
+    return lenient
 
 
 def _of_one_element(convert: Callable[[Any], Any]) -> Callable[[Any], Any]:
