@@ -13,7 +13,7 @@ from autograder.boundary.errors import Raised
 from autograder.boundary.handles import OPERATIONS
 from autograder.boundary.peer import Notes, Peer, Request
 from autograder.boundary.randomness import global_states, set_global_states
-from autograder.values.packer import ARRAY, ATOMS, REFERENCE, Observer, Packed, Packer
+from autograder.values.packer import ARRAY, CODED, Observer, Packed, Packer
 
 LONGEST_PRINTED = 100_000
 
@@ -64,16 +64,26 @@ class Host(Peer):
         subject = self.find(target)
         if packed_kwargs:
             packed = [*packed, *packed_kwargs.values()]
-        values = list(map(self.unpack, packed))
-        before = list(map(self._state_before, values, packed))
+        values, before = [], {}
+        for position, each in enumerate(packed):
+            values.append(value := self.unpack(each))
+            if type(each) is list and each[0] != ARRAY and (each[0] == CODED or each[1] == "part"):
+                before[position] = self._state_of_argument(value)
         if operation == "call" and not (asked or packed_kwargs):
             answer = subject(*values)  # nearly every request, so the quickest way
         else:
             answer = self._perform_in_full(subject, request, values, notes)
         self._answers[step] = answer
-        changed = list(map(self._has_changed, values, before))
-        if True in changed:
-            notes["changed"] = [position for position, each in enumerate(changed) if each]
+        for position, each in enumerate(packed):
+            value = values[position]
+            if position in before:
+                has_changed = self._state_of_argument(value) != before[position]
+            elif type(value) is np.ndarray and each[0] == ARRAY:  # its bytes are still at hand
+                has_changed = value.tobytes() != each[3] or value.shape != tuple(each[2])
+            else:
+                continue
+            if has_changed:
+                notes.setdefault("changed", []).append(position)
         return answer
 
     def _perform_in_full(
@@ -101,21 +111,6 @@ class Host(Peer):
                 notes["random"] = Packer().pack(global_states())
             if printed.tell():
                 notes["printed"] = printed.getvalue()[:LONGEST_PRINTED].encode(errors="replace")
-
-    def _state_before(self, value: Any, packed: Packed) -> Any:
-        """None for what can't change, or may."""
-        if type(packed) in ATOMS:
-            return None
-        if packed[0] == ARRAY:
-            return (value.shape, packed[3]) if type(value) is np.ndarray else None
-        if packed[0] == REFERENCE and packed[1] != "part":
-            return None
-        return self._state_of_argument(value)
-
-    def _has_changed(self, value: Any, before: Any) -> bool:
-        if type(before) is tuple:
-            return bool(value.tobytes() != before[1] or value.shape != before[0])
-        return before is not None and self._state_of_argument(value) != before
 
 
 _ABSENT = object()

@@ -28,7 +28,7 @@ class Objects(Packer):
     """The trusted side, the course's, sends parcels and never opens one."""
 
     def __init__(self, libraries: Iterable[str], *, is_trusted: bool) -> None:
-        self.listed = frozenset({"numpy", *libraries})
+        self.listed = ("numpy", *libraries)
         super().__init__(libraries_with_codecs(self.listed))
         self.is_trusted = is_trusted
         self.is_sharing = False
@@ -49,7 +49,10 @@ class Objects(Packer):
         self.exported, self.handles, self.links, self.references = [], {}, [], {}
 
     def start_message(self) -> None:
-        self._parcels = None
+        self._parcels, self.is_copying = None, not (self.links or self.is_trusted)
+
+    def start_sharing(self) -> None:
+        self.is_sharing, self.is_copying = True, False
 
     def reference_to(self, value: Any) -> Packed:
         return self.references.get(id(value))
@@ -57,7 +60,7 @@ class Objects(Packer):
     def pack_object(self, value: Any, depth: int) -> Packed:
         if self.references and (reference := self.reference_to(value)):
             return reference
-        if type(value) is np.float64 or (type(value) is np.ndarray and not self.is_sharing):
+        if type(value) is np.ndarray and not self.is_sharing:
             return super().pack_object(value, depth)
         packed = super().pack_object(value, depth)
         if packed[0] == REFERENCE:
@@ -139,6 +142,7 @@ class Objects(Packer):
 
     def _link(self, value: Any, *, is_stale: bool = False) -> None:
         self.references[id(value)] = [REFERENCE, "shared", len(self.links)]
+        self.is_copying = False
         self.links.append(_Link(value, b"" if is_stale else self._state_of(value)))
 
     def unlink(self, count: int) -> None:

@@ -15,6 +15,8 @@ MOST_PARTS = 500
 
 Path = tuple[Any, ...]
 
+_state_of = Observer().state_of
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -28,7 +30,6 @@ class Origin:
 class Origins:
     def __init__(self) -> None:
         self._origins: dict[int, Origin] = {}
-        self._state_of = Observer().state_of
 
     def __bool__(self) -> bool:
         return bool(self._origins)
@@ -36,25 +37,25 @@ class Origins:
     def note(self, step: int, answer: Any, as_sent: Any, *, is_free: bool) -> None:
         """`answer` is what the check gets, and `as_sent` what it was fitted from."""
         for count, (path, part, original) in enumerate(parts_of(answer, as_sent)):
-            is_own = is_free or issubclass(type(part), Untouchable)
-            # The one right answer, in the solution's container, suits any later function.
-            is_converted = part is not original and type(part) not in SEQUENCES | {dict}
             if count >= MOST_PARTS:
                 break
-            if (is_own or not is_converted) and not (is_opaque(original) and part is original):
-                if (
-                    is_opaque(original)
-                    and hasattr(type(original), "__next__")
-                    and not is_opaque(part)
-                ):
-                    continue  # it was used up to make the list
+            is_own = is_free or issubclass(type(part), Untouchable)
+            if _goes_back_as_it_came(part, original, is_own=is_own):
                 reference = [REFERENCE, "part", step, [Packer().pack(key) for key in path]]
-                self._origins[id(part)] = Origin(part, self._state_of(part), reference, is_own)
+                self._origins[id(part)] = Origin(part, _state_of(part), reference, is_own)
 
     def find(self, value: Any) -> Origin | None:
         """None for what the check has changed since."""
         origin = self._origins.get(id(value))
-        return origin if origin and origin.state == self._state_of(value) else None
+        return origin if origin and origin.state == _state_of(value) else None
+
+
+def _goes_back_as_it_came(part: Any, original: Any, *, is_own: bool) -> bool:
+    if is_opaque(original):  # a handle knows its own way back, and an iterator is used up by now
+        is_used_up = hasattr(type(original), "__next__") and not is_opaque(part)
+        return part is not original and not is_used_up
+    # The one right answer suits any later function better in the solution's container.
+    return is_own or part is original or type(part) in SEQUENCES | {dict}
 
 
 def parts_of(answer: Any, as_sent: Any, path: Path = ()) -> Iterator[tuple[Path, Any, Any]]:

@@ -61,9 +61,10 @@ class Peer(Objects):
     ) -> Request:
         self.start_message()
         notes = {"changes": changes} if self.links and (changes := self.changes()) else {}
-        self.is_sharing = shares
+        if shares:
+            self.start_sharing()
         try:
-            packed = [self.pack(each) for each in args]
+            packed = list(map(self.pack, args))
             return [target, operation, packed, {k: self.pack(kwargs[k]) for k in kwargs}, notes]
         finally:
             self.is_sharing = False
@@ -89,14 +90,22 @@ class Peer(Objects):
         notes: Notes = {}
         try:
             self.start_message()
-            if request[4] and "changes" in request[4]:
-                self.apply(request[4]["changes"])
-            return self._reply(self.perform(request, notes), request[4], notes)
+            if (asked := request[4]) and "changes" in asked:
+                self.apply(asked["changes"])
+            answer = self.perform(request, notes)
+            self.start_message()
+            if self.links and (changes := self.changes()):
+                notes["changes"] = changes
+            if asked and "share" in asked:
+                self.start_sharing()
+            self.room = self.room_for_answer
+            return [self._pack_what_fits(answer), notes]
         except (Stop, KeyboardInterrupt):
             raise
         except BaseException as error:
-            self.is_sharing, self.room = False, math.inf
             return [None, notes | {"raised": self.describe(error).fields(error)}]
+        finally:
+            self.is_sharing, self.room = False, math.inf
 
     def perform(self, request: Request, notes: Notes) -> Any:
         target, operation, packed, packed_kwargs, _ = request
@@ -116,22 +125,13 @@ class Peer(Objects):
             return Raised.of(error)
         return call_failed("A function that yours was given", error)
 
-    def _reply(self, answer: Any, asked: Notes, notes: Notes) -> Reply:
-        self.start_message()
-        if self.links and (changes := self.changes()):
-            notes["changes"] = changes
-        self.is_sharing = bool(asked) and "share" in asked
-        self.room = self.room_for_answer
-        packed = self._pack_what_fits(answer)
-        self.is_sharing, self.room = False, math.inf
-        return [packed, notes]
-
     def _pack_what_fits(self, answer: Any, *, by_parts: bool = True) -> Packed:
         """What is too large stays here, as a handle: a cache may be, and needn't be looked at."""
         room, links = self.room, len(self.links)
-        with suppress(TooLarge):
+        try:
             return self.pack(answer)
-        self.room = room
+        except TooLarge:
+            self.room = room
         self.unlink(links)
         if self.is_trusted:
             raise ValueError("the answer is too large")
@@ -159,5 +159,4 @@ def _hang_up(request: Request) -> Reply:
 
 
 def connect(one: Peer, other: Peer) -> None:
-    """For two sides in one process."""
     one.send, other.send = other.serve, one.serve

@@ -3,10 +3,10 @@
 import io
 import warnings
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from msgspec import Raw
@@ -19,13 +19,13 @@ from autograder.boundary.host import Host
 from autograder.boundary.interface import Interface
 from autograder.boundary.peer import Reply, Request
 from autograder.boundary.play import host_locally, play
-from autograder.boundary.randomness import is_seeded
+from autograder.boundary.randomness import is_seeded, seed_globally
 from autograder.boundary.transcript import Transcript
 from autograder.course.assignment import Assignment, Check
 from autograder.course.interface import interface_of
 from autograder.course.workspace import locate_error
 from autograder.errors import Refusal
-from autograder.grading.cases import Case, decode_cases
+from autograder.grading.cases import Case, Cases, decode_cases
 from autograder.grading.foresight import is_foreseen
 from autograder.grading.solution import Solution, solve
 from autograder.grading.verdict import CheckFault, Verdict
@@ -187,6 +187,18 @@ def rehearse(
     if not assignment.outline.checks_only:
         _require_own_calls(rehearsal)
     return rehearsal
+
+
+def rehearse_all(assignment: Assignment, cases: Cases) -> Mapping[Check, Rehearsal]:
+    """The latest are kept, for the workers that a run forks and for its search for repairs."""
+    return _rehearse_all(assignment, tuple(cases[check.name] for check in assignment.checks))
+
+
+@lru_cache(maxsize=1)
+def _rehearse_all(assignment: Assignment, cases: tuple[bytes, ...]) -> Mapping[Check, Rehearsal]:
+    seed_globally(0)  # a solution may draw at random, and results must repeat
+    pairs, interface = zip(assignment.checks, cases, strict=True), interface_of(assignment)
+    return {check: rehearse(assignment, check, each, interface) for check, each in pairs}
 
 
 def _require_own_calls(rehearsal: Rehearsal) -> None:

@@ -1,6 +1,6 @@
 """Record and grade on every core."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
@@ -8,11 +8,12 @@ from functools import cache, partial
 from itertools import islice
 from multiprocessing.util import Finalize
 from pathlib import Path
+from typing import Any
 
 from autograder.course.assignment import Assignment
-from autograder.course.reader import read_assignment
+from autograder.course.reader import assignment_from
 from autograder.errors import Refusal
-from autograder.grading.cases import Cases, record_check
+from autograder.grading.cases import Cases, record_cases, record_check
 from autograder.grading.result import Result
 from autograder.intake.submission import Submission
 from autograder.runs.grader import Grader, error_result
@@ -23,21 +24,39 @@ MOST_RECORDERS = 8
 
 @dataclass(frozen=True)
 class _Job:
-    folder: Path
+    """Forks inherit it, so no worker reads the folder, which may be edited meanwhile."""
+
+    assignment: Assignment
     cases: Cases
-    isolated: bool
+    isolated: bool = True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (
+            self.assignment.folder,
+            self.assignment.files,
+            self.cases,
+            self.isolated,
+        )
+
+
+def _unpickled(folder: Path, files: Mapping[str, bytes], cases: Cases, isolated: bool) -> _Job:
+    return _Job(assignment_from(folder, files), cases, isolated)
 
 
 def record_in_parallel(assignment: Assignment) -> Cases:
     """The same cases as `record_cases` gives."""
     names = [check.name for check in assignment.checks]
-    with workers(min(core_count(), MOST_RECORDERS)) as pool:
-        return dict(zip(names, pool.map(partial(_record, assignment.folder), names), strict=True))
+    if not any(hasattr(check.test, "hypothesis") for check in assignment.checks):
+        return record_cases(assignment)
+    with workers(
+        min(core_count(), MOST_RECORDERS), partial(_take_on, _Job(assignment, {}))
+    ) as pool:
+        return dict(zip(names, pool.map(_record, range(len(names))), strict=True))
 
 
 def require_full_marks(assignment: Assignment, cases: Cases, *, isolated: bool = True) -> None:
     """Refuse an assignment whose own solution would lose marks as a submission."""
-    solution = Submission("solution", {f"{assignment.name}.py": assignment.source.encode()})
+    solution = Submission("solution", assignment.solution_files)
     with Grader(assignment, cases, isolated=isolated) as grader:
         result = grader.grade(solution)
     reasons = [f"{each.name}: {each.failure.message}" for each in result.exercises if each.failure]
@@ -57,7 +76,7 @@ def grade_class(
     jobs: int | None = None,
 ) -> Iterator[Result]:
     """One result for each submission, as they finish. Only a few submissions are held at a time."""
-    queue, job = iter(submissions), _Job(assignment.folder, cases, isolated)
+    queue, job = iter(submissions), _Job(assignment, cases, isolated)
     jobs = jobs or core_count()
     while first := list(islice(queue, 3 * jobs)):
         suspects = yield from _grade_until_broken(job, first, queue, min(jobs, len(first)))
@@ -89,13 +108,10 @@ def _grade_until_broken(
 
 # What follows runs in the workers.
 _job: _Job
-_read_once = cache(read_assignment)
 
 
-def _record(folder: Path, name: str) -> bytes:
-    assignment = _read_once(folder)
-    [check] = [check for check in assignment.checks if check.name == name]
-    return record_check(assignment, check)
+def _record(number: int) -> bytes:
+    return record_check(_job.assignment, _job.assignment.checks[number])
 
 
 def _take_on(job: _Job) -> None:
@@ -105,7 +121,7 @@ def _take_on(job: _Job) -> None:
 
 @cache
 def _grader() -> Grader:
-    grader = Grader(read_assignment(_job.folder), _job.cases, isolated=_job.isolated)
+    grader = Grader(_job.assignment, _job.cases, isolated=_job.isolated)
     Finalize(None, grader.close, exitpriority=0)  # workers skip `atexit`
     return grader
 

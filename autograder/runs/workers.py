@@ -10,6 +10,9 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
+# Read when PyTorch or scikit-learn is imported. A fork would wait for ever on its parent's threads.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -29,7 +29,7 @@ def _raw_dtype(name: str) -> np.dtype[Any]:
 
 def from_bytes(dtype: str, shape: list[int], data: bytes) -> Any:
     """A fresh array or, with no dimensions, a scalar."""
-    array: Array = np.ndarray(shape, _raw_dtype(dtype), data)
+    array: Array = np.ndarray(shape, dtype if dtype == "d" else _raw_dtype(dtype), data)
     if array.nbytes != len(data):
         raise ValueError("the bytes don't fill the array")
     if not data:

@@ -49,6 +49,11 @@ _BROUGHT_ALONG = {"sklearn": "scipy"}  # its transformers answer with sparse arr
 
 
 def libraries_with_codecs(listed: Iterable[str]) -> frozenset[str]:
+    return _with_codecs(tuple(listed))
+
+
+@lru_cache(maxsize=100)
+def _with_codecs(listed: tuple[str, ...]) -> frozenset[str]:
     return _ALWAYS | ({_BROUGHT_ALONG.get(name, name) for name in listed} & _MODULES.keys())
 
 

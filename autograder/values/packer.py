@@ -37,6 +37,9 @@ class NoCodec(Exception):
 class Packer:
     """For plain values. Subclasses say what becomes of the others."""
 
+    is_copying = True
+    """False where an array may have to go by reference."""
+
     def __init__(self, libraries: frozenset[str] = ALL_LIBRARIES) -> None:
         self.libraries = libraries
         self.room = math.inf
@@ -51,13 +54,15 @@ class Packer:
         if kind is bytes or (kind is str and value.isascii()):
             self._spend(len(value))
             return value
+        is_floats = kind is np.ndarray and value.dtype is _FLOAT and value.ndim
+        if kind is np.float64 or (is_floats and self.is_copying):
+            self.room -= value.nbytes  # most values, so the quickest way
+            if self.room >= 0:
+                return [ARRAY, "d", value.shape, value.tobytes()]
         return self.pack_object(value, depth)
 
     def pack_object(self, value: Any, depth: int) -> Packed:
         kind = type(value)
-        if kind is np.float64 or (kind is np.ndarray and value.dtype is _FLOAT and value.ndim):
-            self._spend(value.nbytes)  # most values, so the quickest way
-            return [ARRAY, "d", value.shape, value.tobytes()]
         is_scalar = issubclass(kind, np.generic)
         if (is_scalar or (issubclass(kind, np.ndarray) and value.ndim)) and (
             value.dtype.kind in RAW_KINDS
