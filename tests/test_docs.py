@@ -1,6 +1,5 @@
 """The manual's commands run, its examples are right and its links lead somewhere."""
 
-import inspect
 import re
 import shlex
 import shutil
@@ -10,12 +9,13 @@ from pathlib import Path
 
 import pytest
 import yaml
-from autograder.gradebook.database import FORMAT_VERSION
+from autograder.gradebook.storage.database import FORMAT_VERSION
 from markdown_it import MarkdownIt
 
 from autograder.cli import COMMANDS, app
 from autograder.course.outline import read_outline
 from autograder.course.scaffold import start_assignment
+from autograder.course.settings import Settings, read_settings
 from autograder.gradebook import Gradebook
 from autograder.grading.result import ExerciseResult, Result
 from tests.exports.lms_sheets import CANVAS
@@ -24,6 +24,7 @@ from tests.intake.downloads import canvas, save
 ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 INSTRUCTORS, REFERENCE = ROOT / "docs/instructors.md", ROOT / "docs/command-line.md"
+TERM = ROOT / "docs/term.md"
 NAME = "linear_regression"
 
 
@@ -56,7 +57,9 @@ def small_course(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(root)
         patch.setattr("secrets.randbits", lambda bits: 1)
-        solution = read(start_assignment(NAME) / f"{NAME}.py")
+        folder = start_assignment(NAME)
+        solution, outline = read(folder / f"{NAME}.py"), read(folder / "assignment.toml")
+        save(folder, {"assignment.toml": f"due = 2027-03-01T23:59:00Z\n{outline}"})
         patch.chdir(save(root / "inputs", {"roster.csv": CANVAS, "gradebook.csv": CANVAS}))
         works = {1: solution, 2: solution.replace("return ", "return 1 + ")}
         save(Path("submissions.zip"), canvas(works))
@@ -117,16 +120,19 @@ def test_the_links_lead_somewhere(page):
 
 
 def test_every_command_and_option_is_described():
-    for name, command in COMMANDS.items():
+    for name in COMMANDS:
         rows = re.search(rf"^\| `{name}\b.*\n(\| \|.*\n)*", read(REFERENCE), re.MULTILINE)[0]
-        parameters = inspect.signature(command).parameters.values()
-        options = {each.name for each in parameters if each.kind == each.KEYWORD_ONLY}
-        assert {word.replace("-", "_") for word in re.findall(r"`--([\w-]+)", rows)} == options
+        arguments = app[name].assemble_argument_collection()
+        options = {
+            each for a in arguments for each in a.names if a.field_info.kind.name == "KEYWORD_ONLY"
+        }
+        assert set(re.findall(r"`(--[\w-]+)", rows)) == options
 
 
 def test_the_formats_are_described(small_course):
     with Gradebook(small_course / "inputs/grades") as book:
-        tables = [name for [name] in book.rows("SELECT name FROM sqlite_master WHERE type='table'")]
+        query = "SELECT name FROM sqlite_master WHERE type='table'"
+        tables = [name for [name] in book.database.execute(query)]
     described = set(re.findall(r"`(\w+)`", read(REFERENCE)))
     assert {*tables, *Result.__struct_fields__, *ExerciseResult.__struct_fields__} <= described
     assert f"format version is {FORMAT_VERSION}," in read(REFERENCE)
@@ -140,6 +146,13 @@ def test_the_late_policy_can_be_pasted(draft):
     outline = read_outline(draft.edit("assignment.toml", "seed =", f"{policy}seed ="))
     assert outline.deadline.isoformat() == "2027-03-01T23:59:00+01:00"
     assert outline.late.percent_per_day == 10
+
+
+def test_the_courses_settings_can_be_pasted(tmp_path):
+    [text] = blocks(TERM, "toml")
+    settings = read_settings(save(tmp_path, {"course.toml": text}) / "course.toml")
+    assert (settings.slip_days, sum(settings.weights.values())) == (2, 100)
+    assert {*Settings.__struct_fields__} <= {*re.findall(r"`\[?(\w+)\]?`", read(TERM))}
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="There is no openssl to make a key with.")

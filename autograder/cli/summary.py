@@ -8,7 +8,6 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table
 
-from autograder.cli.progress import track as track
 from autograder.course.assignment import Assignment
 from autograder.gradebook.mixups import is_bundled
 from autograder.intake.names import printable

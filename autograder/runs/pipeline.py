@@ -67,7 +67,7 @@ def run_grading(
         raise Refusal(f"{out} is inside {submissions}, among the students. Choose another --out.")
     settings = read_settings(settings_file(assignment.folder))
     everyone, own = _course_roster(settings, assignment), read_roster(roster) if roster else []
-    edition = updates.Edition(assignment, fingerprint(assignment.outline.libraries))
+    edition = _edition_of(assignment)
     with ExitStack() as stack:
         download = stack.enter_context(open_download(submissions, assignment.name))
         if not len(download):
@@ -143,9 +143,8 @@ def add_repairs(
 ) -> int:
     """Search where no search has been made yet. Returns how many exercises gained a repair."""
     with claim(out, assignment.name) as book:
-        edition = updates.Edition(assignment, fingerprint(assignment.outline.libraries))
         pending, found = updates.unrepaired(book), 0
-        if not pending or edition.digest != book.about.edition:
+        if not pending or _edition_of(assignment).digest != book.about.edition:
             return 0
 
         def numbered(result: Result) -> tuple[int, Result]:
@@ -166,6 +165,10 @@ def add_repairs(
         finally:
             write_outputs(book)
         return found
+
+
+def _edition_of(assignment: Assignment) -> updates.Edition:
+    return updates.Edition(assignment, fingerprint(assignment.outline.libraries))
 
 
 def _course_roster(settings: Settings, assignment: Assignment) -> list[Person]:
