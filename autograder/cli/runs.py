@@ -2,7 +2,7 @@ from pathlib import Path
 
 
 def runs(folder: Path, /, *, take_back: int | None = None, restore: int | None = None) -> None:
-    """List the runs of `grade`, or take one back with all that it brought.
+    """List the times that a class was graded, or take one back with all that it brought.
 
     Example: `autograder runs grades --take-back 2`
 

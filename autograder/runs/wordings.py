@@ -34,7 +34,7 @@ def former_wordings(outlines: Iterable[Outline], now: Outline) -> Wordings:
 def with_answers_found(
     result: Result, files: Mapping[str, bytes], assignment: Assignment, wordings: Wordings
 ) -> Result:
-    work = read_work(files, assignment.name, assignment.names)
+    work = read_work(files, assignment)
     answers, message = [], result.message
     for question, answer in zip(assignment.outline.questions, result.questions, strict=True):
         readings = {question: answer}
