@@ -112,9 +112,10 @@ class _Writer:
 
     def _failures(self, module: str, only: list[str]) -> list[ExerciseResult]:
         submission = Submission("s", {self._assignment.main_file: module.encode()})
-        return [
-            each for each in self._grader.grade(submission, only=only).exercises if each.failure
-        ]
+        result = self._grader.grade(submission, only=only)
+        if result.status == "error":
+            raise RuntimeError(result.message)
+        return [each for each in result.exercises if each.failure]
 
 
 def _products(tree: ast.AST) -> list[ast.BinOp]:

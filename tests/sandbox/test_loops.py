@@ -1,29 +1,19 @@
-"""Each function runs in a fork under the lookout alone, so only a proof can end it early."""
+"""Only a proof ends a loop before its time limit."""
 
-import os
-import subprocess
-import sys
-from textwrap import dedent, indent
+import marshal
+from contextlib import closing
+from textwrap import indent
 
 import pytest
 
 from autograder.sandbox import limits
+from autograder.sandbox.messages import Begin
+from autograder.sandbox.program import Module, Program, Statement
+from autograder.sandbox.sandbox import Sandbox
+from autograder.sandbox.watch import Halt
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it forks")
-
-SERVER = """
-import os, sys
-from autograder.sandbox.loops import watch_loops
-for line in sys.stdin:
-    if (child := os.fork()) == 0:
-        watch_loops({"s.py": (text := eval(line))})
-        exec(compile(text, "s.py", "exec"), {})
-        os._exit(0)
-    print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)
-"""
 PRELUDE = """\
-import math, random, resource, signal, time, numpy as np
-resource.setrlimit(resource.RLIMIT_CPU, (3, 3))
+import math, random, signal, time, numpy as np
 N, calls = 600_000, 0
 def halve(x): return x / 2
 def count():
@@ -38,17 +28,24 @@ def f():
 
 
 @pytest.fixture(scope="module")
-def exit_code():
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    with subprocess.Popen([sys.executable, "-c", SERVER], env=environment, **pipes) as server:
+def ending():
+    """How a function's body ends: "returned", "proved endless", or at its "time" limit."""
 
-        def exit_code(body):
-            text = f"{PRELUDE}{indent(dedent(body), '    ')}\nf()\n"
-            print(repr(text), file=server.stdin, flush=True)
-            return int(server.stdout.readline())
+    def ending(body):
+        text = PRELUDE + indent(body, "    ")
+        statement = Statement(1, 1, marshal.dumps(compile(text, "s.py", "exec")))
+        sandbox.hold(Program((Module("s", "s.py", (statement,), text=text),)))
+        process = sandbox.process()
+        process.begin(Begin("f", 1000), 5)
+        try:
+            process.call("f")
+        except Halt as halt:
+            assert "ran out of time" in halt.message
+            return "proved endless" if process.stop() == limits.ENDLESS_LOOP else halt.cause
+        return "returned"
 
-        yield exit_code
+    with closing(Sandbox(["numpy"], isolated=True)) as sandbox:
+        yield ending
 
 
 @pytest.mark.parametrize(
@@ -67,8 +64,8 @@ def exit_code():
         "try:\n    while 1:\n        pass\nexcept BaseException:\n    pass",
     ],
 )
-def test_a_loop_whose_state_repeats_is_ended(exit_code, body):
-    assert exit_code(body) == limits.ENDLESS_LOOP
+def test_a_loop_whose_state_repeats_is_ended(ending, body):
+    assert ending(body) == "proved endless"
 
 
 @pytest.mark.parametrize(
@@ -98,5 +95,5 @@ def test_a_loop_whose_state_repeats_is_ended(exit_code, body):
         "signal.setitimer(signal.ITIMER_REAL, 0.2)\nwhile not done:\n    pass",
     ],
 )
-def test_a_slow_loop_that_only_seems_to_repeat_runs_to_its_end(exit_code, body):
-    assert exit_code(body) == 0
+def test_a_slow_loop_that_only_seems_to_repeat_runs_to_its_end(ending, body):
+    assert ending(body) == "returned"
