@@ -1,5 +1,6 @@
 """An exception as data, and that data as an exception again."""
 
+import os
 import sys
 import traceback
 from dataclasses import dataclass, field
@@ -96,4 +97,5 @@ def is_library(module: str) -> bool:
         return False
     top = module.partition(".")[0]
     file = str(getattr(sys.modules.get(top), "__file__", ""))
-    return top in sys.stdlib_module_names or "-packages" in file
+    # An installed course lies among the libraries too, but not under its modules' own names.
+    return top in sys.stdlib_module_names or f"-packages{os.sep}{top}" in file
