@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from autograder.boundary.errors import Raised
+from autograder.course.assignment import Assignment
 from autograder.course.outline import Question
 from autograder.files import decode
 from autograder.grading.result import Answer, ExerciseResult
@@ -61,8 +62,8 @@ def _edited_provided(work: Work, failed: Sequence[str]) -> Iterator[str]:
 
 
 def about_answers(
-    work: Work, questions: Sequence[Question], answers: Sequence[Answer]
+    work: Work, assignment: Assignment, questions: Sequence[Question], answers: Sequence[Answer]
 ) -> Iterator[str]:
     for question, answer in zip(questions, answers, strict=True):
-        if not answer.text and is_misplaced(question, work.sources):
+        if not answer.text and is_misplaced(question, work.sources, assignment):
             yield f"The place for the answer to `{question.name}` is gone. It may be elsewhere."

@@ -1,22 +1,38 @@
-"""Find a student's answers to the written questions."""
+"""Find a student's answers to the questions that a person marks."""
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 from textwrap import dedent
 
+from autograder.course.assignment import Assignment
 from autograder.course.outline import Question
+from autograder.loading.listing import Cell
 from autograder.loading.names import bound_names
+from autograder.loading.outputs import as_marked
+from autograder.loading.passages import (
+    END_MARK,
+    Handout,
+    find_passage,
+    question_mark,
+    uncommented,
+    without_question,
+)
 from autograder.loading.source import Source
 
+__all__ = ["END_MARK", "question_mark"]
+
 PLACEHOLDER = "Write your answer here."
-END_MARK = "<!-- end of answer -->"
+CODE_PLACEHOLDER = "# Write your code here."
+WHOLE_NOTEBOOK = "This task has no cell of its own, and nothing is below it. See the notebook."
 
-
-def question_mark(question: Question) -> str:
-    """In a notebook, the answer is what was added between this comment and the next mark."""
-    return f"<!-- question: {question.name} -->"
+_PLACEHOLDERS = re.compile(
+    rf"[*_]{{0,3}}({re.escape(PLACEHOLDER)}|Type your answer here, replacing this text\."
+    r"|YOUR ANSWER HERE)[*_]{0,3}"
+)
+_NO_CODE = {CODE_PLACEHOLDER, "# YOUR CODE HERE", "raise NotImplementedError()", "...", ""}
 
 
 def answer_variable(question: Question) -> str:
@@ -24,63 +40,95 @@ def answer_variable(question: Question) -> str:
     return f"answer_{question.name}"
 
 
-def read_answer(question: Question, sources: Sequence[Source]) -> str:
-    """The first answer that isn't blank, since code and prose may be in different files."""
-    texts = (find(question, source) for source in sources for find in (_in_prose, _in_code))
-    return next(filter(None, map(_without_placeholder, texts)), "")
+def read_answer(question: Question, sources: Sequence[Source], assignment: Assignment) -> str:
+    """The first answer that isn't blank, since code and prose may be in different files.
+
+    If all are blank, any new text near one stands for it, so that a person sees that.
+    """
+    handout = Handout.of(assignment)
+    passages = [find_passage(question, source.listing, handout) for source in sources]
+
+    def candidates() -> Iterator[list[Cell]]:
+        for source, passage in zip(sources, passages, strict=True):
+            yield passage.answer if passage else []
+            yield [Cell(0, _in_variable(question, source), is_code=False)]
+        for source, passage in zip(sources, passages, strict=True):
+            yield passage.nearby if passage else []
+            yield [Cell(0, _near_variable(question, source, handout), is_code=False)]
+
+    answer = next(filter(None, (_joined(cells, question) for cells in candidates())), "")
+    return answer or (WHOLE_NOTEBOOK if any(each and each.is_task for each in passages) else "")
 
 
-def is_misplaced(question: Question, sources: Sequence[Source]) -> bool:
-    """Whether a blank answer may only be lost: its mark is gone, but not all traces of it."""
-    texts = [_prose(source) for source in sources]
-    anchors = (question_mark(question), answer_variable(question))
-    if any(anchor in text for text in texts for anchor in anchors):
+def is_misplaced(question: Question, sources: Sequence[Source], assignment: Assignment) -> bool:
+    """Whether a blank answer may only be lost: its place is gone, but not all traces of it."""
+    listings = [source.listing for source in sources]
+    handout = Handout.of(assignment)
+    if any(answer_variable(question) in listing.text for listing in listings) or any(
+        find_passage(question, listing, handout) for listing in listings
+    ):
         return False
-    return any(END_MARK in text or question.text.strip() in text for text in texts)
+    texts = [cell.text for listing in listings for cell in listing.cells]
+    is_imported = bool(question.known_as) and any(listing.is_notebook for listing in listings)
+    return is_imported or any(END_MARK in text or question.text.strip() in text for text in texts)
 
 
-def _without_placeholder(text: str) -> str:
-    return re.sub(rf"[*_]*{re.escape(PLACEHOLDER)}[*_]*", "", text).strip()
+def _joined(cells: list[Cell], question: Question) -> str:
+    """The cells that hold more than they did in the handout."""
+    unwritten = _NO_CODE | {line.strip() for line in question.starter.split("\n")}
+    cleaned = (replace(cell, text=_PLACEHOLDERS.sub("", cell.text)) for cell in cells)
+    return "\n\n".join(
+        as_marked(cell).strip()
+        for cell in cleaned
+        if any(line.strip() not in unwritten for line in cell.text.split("\n"))
+    )
 
 
-def _prose(source: Source) -> str:
-    """A notebook that was saved as a script has its prose in comments."""
-    whole = "\n\n".join(cell.text for cell in source.listing.cells)
-    return whole if source.listing.is_notebook else _uncommented(whole)
+def _assignments(question: Question, source: Source) -> list[ast.Assign | ast.AnnAssign]:
+    name = answer_variable(question)
+    nodes = [each.node for each in source.statements] if name in source.listing.text else []
+    return [
+        n for n in nodes if isinstance(n, ast.Assign | ast.AnnAssign) and name in bound_names(n)
+    ]
 
 
-def _uncommented(text: str) -> str:
-    return re.sub(r"(?m)^#( ?%%.*| ?)", "", text)
-
-
-def _in_prose(question: Question, source: Source) -> str:
-    _, mark, after = _prose(source).rpartition(question_mark(question))
-    section = re.split(rf"<!-- question: |{END_MARK}", after, maxsplit=1)[0] if mark else ""
-    return section.rpartition(question.text.strip())[2]
-
-
-def _in_code(question: Question, source: Source) -> str:
+def _in_variable(question: Question, source: Source) -> str:
     """The string as it was typed, because LaTeX's backslashes aren't escapes."""
-    name, lines = answer_variable(question), source.listing.lines
-    if name not in source.listing.text:
-        return ""
-    answer = ""
-    for node in (each.node for each in source.statements):
-        if (
-            isinstance(node, ast.Assign | ast.AnnAssign)
-            and node.value
-            and name in bound_names(node)
-        ):
-            typed = ast.get_source_segment(source.listing.text, node.value) or ""
-            unquoted = re.fullmatch(r"""(?s)[rf]?("{3}|'{3}|"|')(.*)\1""", typed)
-            below = takewhile(lambda line: line.startswith("#"), lines[node.end_lineno :])
-            found = dedent(unquoted[2] if unquoted else typed) + _uncommented(
-                "\n".join(["", *below])
-            )
-            answer = _without_placeholder(found) or answer
+    lines, answer = source.listing.lines, ""
+    for node in _assignments(question, source):
+        typed = node.value and ast.get_source_segment(source.listing.text, node.value)
+        unquoted = re.fullmatch(r"""(?s)[rf]?("{3}|'{3}|"|')(.*)\1""", typed or "")
+        below = takewhile(lambda line: line.startswith("#"), lines[node.end_lineno :])
+        found = dedent(unquoted[2] if unquoted else typed or "")
+        found += uncommented("\n".join(["", *below]))
+        answer = _PLACEHOLDERS.sub("", found).strip() or answer
     for broken in source.broken:
-        if not answer and "".join(lines[broken.first_line - 1 : broken.first_line]).startswith(
-            name
-        ):
-            answer = "\n".join(lines[broken.first_line - 1 :])
+        rest = lines[broken.first_line - 1 :]
+        if not answer and "".join(rest[:1]).startswith(answer_variable(question)):
+            answer = "\n".join(rest)
     return answer
+
+
+def _near_variable(question: Question, source: Source, handout: Handout) -> str:
+    """The comments, strings and prose between a blank answer and the code on either side."""
+    if not (own := _assignments(question, source)):
+        return ""
+    first, last = own[-1].lineno, own[-1].end_lineno or 0
+    variables = set(map(answer_variable, handout.questions))
+    code = [
+        node
+        for node in (each.node for each in source.statements)
+        if not isinstance(getattr(getattr(node, "value", None), "value", None), str)
+        or variables.intersection(bound_names(node))
+    ]
+    start = max((n.end_lineno or 0 for n in code if n.lineno < first), default=first)
+    end = min((n.lineno - 1 for n in code if n.lineno > last), default=None)
+    lines = source.listing.lines
+    beside = re.findall(r"""["']\s*(#.*)""", lines[last - 1])
+    around = [*lines[start : first - 1], *beside, *lines[last:end]]
+    around = list(takewhile(lambda line: "<!-- question:" not in line, around))
+    asked = " ".join(
+        f"Written question {q.points:g} point points {q.text}" for q in handout.questions
+    )
+    text = re.sub(r"(?m)^# Cell \d+$", "", "\n".join(around))
+    return without_question(uncommented(text), asked)

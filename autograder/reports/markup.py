@@ -1,16 +1,18 @@
-"""Jinja filters that turn messages, code and formulas into HTML."""
+"""Jinja filters that turn messages, code, formulas and written answers into HTML."""
 
 import re
-from collections.abc import Collection
-from functools import cache, lru_cache
+from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 
-from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 from pygments.lexers.python import PythonLexer
 from pygments.token import Token, is_token_subtype
 
 from autograder.grading.result import Excerpt
+from autograder.loading.outputs import images_in
 from autograder.reports.blocks import split_message
+from autograder.reports.images import image_address
+from autograder.reports.mathematics import mathml
 
 _LEXER = PythonLexer(stripnl=False, ensurenl=False)
 _STYLES = {
@@ -20,14 +22,21 @@ _STYLES = {
     Token.Comment: "comment",
 }
 _DOCSTRING = re.compile(r"""[^"']*:\n[ \t]*r?("{3}|'{3}).*?\1$""", re.DOTALL | re.MULTILINE)
-_TOUCH_UPS = {
-    r"<mi>\\?(arg|exp|ln|log)</mi>": r'<mo lspace="0.17em" rspace="0.17em">\1</mo>',
-    r"<mo( [^>]*)?>&#x0007C;</mo>": r'<mo\1 lspace="0" rspace="0">|</mo>',
-    "<mi>&#x029F5;</mi>": "<mo>&#x02216;</mo>",
-}
-"""Where latex2mathml lacks a word, spaces it badly, or picks a sign that few fonts have."""
 _LONGEST_COLOURED = 500
 """Characters in a line."""
+_WRITTEN = re.compile(
+    r"""^(?P<fence>`{3,})(?P<language>\w*)\n(?P<block>.{0,20000}?)\n(?P=fence)$\n?
+    | `(?P<code>[^`\n]{1,500})`
+    | !\[\]\(image:(?P<image>[0-9a-f]{16})\)\n?
+    | (?P<display>\$\$.{1,3000}?\$\$ | \\\[.{1,3000}?\\\]
+        | \\begin\{(?P<environment>[a-z]+\*?)\}.{1,3000}?\\end\{(?P=environment)\})\n?
+    | (?P<inline>(?<!\\)\$(?![\d,.]+[ ][a-z]{2})[^$\n]{1,500}\$(?!\d) | \\\([^\n]{1,500}?\\\))
+    | (?<!\S)\*\*(?P<bold>\w[^*$`\n]{0,200})\*\*(?![\w(])""",
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
+_LONGEST_SET = 50_000
+"""Characters of an answer. The rest is shown as typed."""
+_MOST_IMAGES = 12
 
 
 def message(text: str) -> Markup:
@@ -38,17 +47,56 @@ def message(text: str) -> Markup:
     )
 
 
-@cache
 def formula(latex: str) -> Markup:
     """MathML, in pieces that can wrap on a phone."""
     pieces = [latex] if re.search(r"\\(begin|left)\b", latex) else re.split(r"\\q?quad\b", latex)
-    try:
-        mathml = "".join(convert(piece, display="block") for piece in pieces)
-    except Exception:  # the library's errors have no common base
-        return Markup("<code>{}</code>").format(latex)
-    for pattern, better in _TOUCH_UPS.items():
-        mathml = re.sub(pattern, better, mathml)
-    return Markup(mathml)
+    set_pieces = [mathml(piece, "block") or "" for piece in pieces]
+    return Markup().join(set_pieces) if all(set_pieces) else Markup("<code>{}</code>").format(latex)
+
+
+def written(text: str, files: Mapping[str, bytes] | None = None) -> Markup:
+    """An answer or a question as typed, but with its mathematics, code and images shown as such.
+
+    The images come from the submission's files. HTML and links stay text.
+    """
+    images = images_in(files) if files and "](image:" in text else {}
+    return Markup('<div class="written" dir="auto">{}</div>').format(
+        Markup().join(_written_pieces(text, images))
+    )
+
+
+def without_images(text: str) -> str:
+    """An answer, for where only text can stand."""
+    return re.sub(r"!\[\]\(image:\w+\)", "[image]", text)
+
+
+def _written_pieces(text: str, images: Mapping[str, str]) -> Iterator[str]:
+    taken = shown = 0
+    for found in _WRITTEN.finditer(text, 0, _LONGEST_SET):
+        yield text[taken : found.start()]
+        taken = found.end()
+        if found["image"]:
+            shown += 1
+            yield _image(images.get(found["image"], "") if shown <= _MOST_IMAGES else "")
+        elif found["fence"]:
+            is_python = found["language"] == "python"
+            lines = coloured(found["block"]) if is_python else [found["block"]]
+            tag = "code" if is_python else "samp"
+            yield Markup("<pre><{0}>{1}</{0}></pre>").format(tag, Markup("\n").join(lines))
+        elif found["code"]:
+            yield Markup("<code>{}</code>").format(found["code"])
+        elif found["bold"]:
+            yield Markup("<b>{}</b>").format(found["bold"])
+        else:
+            latex = re.sub(r"\A(\$+|\\[\[(])|(\$+|\\[\])])\Z", "", found[0].strip())
+            yield mathml(latex, "block" if found["display"] else "inline") or found[0]
+    yield text[taken:]
+
+
+def _image(saved: str) -> Markup:
+    if address := image_address(saved):
+        return Markup('<img src="{}" alt="An image in the answer">').format(address)
+    return Markup("<small>An image that can't be shown here: see the notebook.</small>\n")
 
 
 @lru_cache(maxsize=1024)

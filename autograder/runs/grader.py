@@ -86,10 +86,13 @@ class Grader(ExitStack):
         self, submission: Submission, work: Work, exercises: list[ExerciseResult], doubts: list[str]
     ) -> Result:
         questions = self.assignment.outline.questions
-        answers = tuple(Answer(each.name, read_answer(each, work.sources)) for each in questions)
+        answers = tuple(
+            Answer(each.name, read_answer(each, work.sources, self.assignment))
+            for each in questions
+        )
         doubts = [*submission.doubts, *work.doubts, *doubts]
         doubts += about_code(work, exercises, self.examiner.sandbox.loading_errors)
-        doubts += about_answers(work, questions, answers)
+        doubts += about_answers(work, self.assignment, questions, answers)
         if (budget := self.examiner.budget).has_cut_off:
             doubts.append(
                 f"Grading was cut off when the code had run for {budget.seconds:g} seconds."

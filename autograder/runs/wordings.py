@@ -39,8 +39,10 @@ def with_answers_found(
     for question, answer in zip(assignment.outline.questions, result.questions, strict=True):
         readings = {question: answer}
         for former in wordings.get(question.name, ()):
-            readings[former] = Answer(question.name, read_answer(former, work.sources))
-        doubts = [list(about_answers(work, [each], [readings[each]])) for each in readings]
+            readings[former] = Answer(question.name, read_answer(former, work.sources, assignment))
+        doubts = [
+            list(about_answers(work, assignment, [each], [readings[each]])) for each in readings
+        ]
         for settled in [] if all(doubts) else doubts[0]:
             message = message.replace(settled, "").strip()
         answers.append(_best(readings))
