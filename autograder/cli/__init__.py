@@ -31,7 +31,7 @@ def _command(name: str) -> Callable[..., None]:
 
 
 _IN_ORDER_OF_USE = """
-    demo init new audit build grade runs attempts extend review report export term appeal"""
+    demo init new import audit build grade runs attempts extend review report export term appeal"""
 COMMANDS = {name: _command(name) for name in _IN_ORDER_OF_USE.split()}
 
 for _place, _name in enumerate(COMMANDS):

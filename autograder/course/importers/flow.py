@@ -1,0 +1,133 @@
+"""A notebook's statements in order, and which of them each name depends on."""
+
+import ast
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from autograder.course.definitions import Definition, bound_names, set_names, used_names
+from autograder.course.importers.original import Code, Test
+
+IMPORTS = ast.Import | ast.ImportFrom
+
+_CHANCE = "<the state of the random generators>"
+_LOOKS = re.compile(
+    r"\.(plot\w*|\w+plot|show|hist|scatter|barh?|head|tail|sample|describe|info|summary|"
+    r"value_counts|unique|groupby|predict\w*|score|sum|mean|min|max|corr|isna|isnull)\b"
+)
+"""Methods whose call, as a statement, only shows something."""
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    owner: Code | Test
+    node: ast.stmt
+    text: str
+    """With the comments above it, and with markers around any solutions inside it."""
+    is_secret: bool = False
+    """All of it is solution."""
+    has_secret: bool = False
+
+    @cached_property
+    def binds(self) -> set[str]:
+        return bound_names(self.node) | imported_names(self.node)
+
+    @cached_property
+    def uses(self) -> set[str]:
+        draws = re.search(r"\brandom\.(?!seed)|\.(sample|rvs)\(|_split\(", ast.unparse(self.node))
+        return free_names([self.node]) | ({_CHANCE} if draws else set())
+
+
+class Flow:
+    def __init__(self, statements: list[Statement]) -> None:
+        self.statements = statements
+        self.imported = set[str]().union(*(imported_names(each.node) for each in statements))
+        self._functions = {
+            s.node.name: s.node for s in statements if isinstance(s.node, Definition)
+        }
+        self.changes = {each: self._changed_by(each) for each in statements}
+
+    def binder(self, name: str, end: int) -> Statement | None:
+        """The last of the first `end` statements that binds a name."""
+        return next((each for each in reversed(self.statements[:end]) if name in each.binds), None)
+
+    def needed(self, wanted: Collection[tuple[str, int]]) -> set[Statement]:
+        """For some names to have their values, each after so many statements."""
+        needed, seen, waiting = set(), set(wanted), list(wanted)
+        while waiting:
+            name, end = waiting.pop()
+            for index in reversed(range(end)):
+                each = self.statements[index]
+                if name not in self.changes[each] and "*" not in each.binds:
+                    continue
+                needed.add(each)
+                # A function reads its globals when it is called.
+                is_late = any(isinstance(n, Definition | ast.Lambda) for n in ast.walk(each.node))
+                new = {
+                    (used, at) for used in each.uses for at in (index, end if is_late else index)
+                }
+                waiting += new - seen
+                seen |= new
+                if name in each.binds and isinstance(each.node, ast.Assign | Definition | IMPORTS):
+                    break
+        return needed
+
+    def _changed_by(self, statement: Statement) -> set[str]:
+        node, names = statement.node, set[str]()
+        code = "" if isinstance(node, Definition) else ast.unparse(node)
+        only_looks = isinstance(node, ast.Expr) and _LOOKS.search(code) and ".fit" not in code
+        if not only_looks or "inplace=True" in code:
+            names = set_names(node)
+        for call in (each for each in ast.walk(node) if code and isinstance(each, ast.Call)):
+            callee, given = ast.unparse(call.func), free_names(call.args)
+            if function := self._functions.get(callee):
+                inside = set[str]().union(*map(set_names, function.body))
+                taken = {each.arg for each in ast.walk(function) if isinstance(each, ast.arg)}
+                names |= inside & used_names(ast.unparse(function))
+                names |= given if inside & taken else set()
+            elif re.search(r"shuffle$|fill_diagonal$|^setattr$", callee):
+                names |= given
+            elif re.search(r"\.(fit\w*|pop)$", callee):
+                names |= free_names([call.func])
+        if code and (_CHANCE in statement.uses or "seed(" in code):
+            names.add(_CHANCE)
+        return (names - self.imported) | statement.binds
+
+
+def imported_names(node: ast.AST) -> set[str]:
+    if isinstance(node, Definition):
+        return set()
+    imports = (each for each in ast.walk(node) if isinstance(each, IMPORTS))
+    return {(a.asname or a.name).partition(".")[0] for each in imports for a in each.names}
+
+
+def free_names(nodes: Collection[ast.AST]) -> set[str]:
+    """The globals that some code reads before it has bound them."""
+    free, bound, late = set[str](), set[str](), set[str]()
+    for node in (each for top in nodes for each in _in_order(top)):
+        match node:
+            case ast.Name(name, ast.Store()) | ast.ExceptHandler(name=str(name)):
+                bound.add(name)
+            case ast.Name(name) | ast.AugAssign(ast.Name(name)) if name not in bound:
+                free.add(name)
+            case ast.Import() | ast.ImportFrom():
+                bound |= imported_names(node)
+            case ast.FunctionDef() | ast.ClassDef():
+                late |= used_names(ast.unparse(node))
+                bound.add(node.name)
+            case ast.Lambda():
+                late |= used_names(ast.unparse(node))
+            case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                free |= used_names(ast.unparse(node)) - bound
+    return free | (late - bound)
+
+
+def _in_order(node: ast.AST) -> Iterator[ast.AST]:
+    """As they are evaluated, without entering other scopes."""
+    yield node
+    if isinstance(node, Definition | ast.Lambda) or hasattr(node, "generators"):
+        return
+    first = getattr(node, "value", None) or getattr(node, "iter", None)
+    for child in sorted(ast.iter_child_nodes(node), key=lambda child: child is not first):
+        yield from _in_order(child)

@@ -1,0 +1,89 @@
+"""Open a source notebook, tell which tool it is for, and refuse what is no source."""
+
+import json
+import re
+import warnings
+from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from autograder.course.importers.nbgrader_format import is_nbgrader, is_release, read_nbgrader
+from autograder.course.importers.original import Code, Malformed, Manual, Original, Tested
+from autograder.course.importers.otter_format import is_otter, read_otter
+from autograder.course.importers.support import Support, support_of
+from autograder.errors import Refusal
+from autograder.files import decode
+
+_GIVE_THE_SOURCE = "Give the source notebook, the one with the solutions that you wrote."
+
+
+def read_original(path: Path) -> tuple[Original, Support]:
+    """Its text has the paths that its files get."""
+    cells = _cells(path)
+    try:
+        support = support_of(_read(path, cells), cells, path.parent)
+        for number, cell in enumerate(cells, 1):
+            cell.source = support.moved(cell.source)
+            support.detach(number, cell)
+        original = _read(path, cells)
+    except Malformed as slip:
+        raise Refusal(f"{path}, cell {slip.args[0]}: {slip.args[1]}.") from None
+    has_tests = any(isinstance(part, Tested) for part in original.parts)
+    if not has_tests and not any(isinstance(part, Manual) for part in original.parts):
+        raise Refusal(
+            f"{path} has nothing to grade: no tests, and no question that a person marks."
+        )
+    if has_tests and not any(isinstance(part, Code) and part.secret for part in original.parts):
+        raise Refusal(f"{path} has tests, but no code is marked as a solution. {_GIVE_THE_SOURCE}")
+    return original, support
+
+
+def _cells(path: Path) -> list[Any]:
+    if not path.is_file():
+        raise Refusal(f"There is no notebook {path}.")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            content = json.loads(decode(path.read_bytes()))
+            version = nbformat.versions[content["nbformat"]]
+            book = nbformat.convert(version.to_notebook_json(content), 4)
+        for cell in book.cells:
+            cell.source = re.sub("\r\n?", "\n", cell.source).encode(errors="replace").decode()
+            cell.setdefault("outputs", [])
+            if cell.cell_type not in ("code", "markdown", "raw"):
+                cell.cell_type = "markdown"
+        language = book.metadata.get("kernelspec", {}).get("language", "python")
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise Refusal(f"{path} isn't a Jupyter notebook, or it is damaged.") from None
+    if not str(language).lower().startswith("python"):
+        raise Refusal(f"{path} is a notebook in {language}. Only Python can be graded.")
+    return list(book.cells)
+
+
+def _read(path: Path, cells: list[Any]) -> Original:
+    text = "\n".join(cell.source for cell in cells)
+    if is_otter(cells):
+        return read_otter(cells, path.parent)
+    if is_nbgrader(cells) and not is_release(cells):
+        original = read_nbgrader(cells)
+        if path.absolute().parent.parent.name == "source":  # nbgrader hands out the whole folder
+            original.files = [each.name for each in path.parent.iterdir()]
+        return original
+    if is_nbgrader(cells):
+        raise Refusal(
+            f"{path} is nbgrader's version for students, without the solutions. {_GIVE_THE_SOURCE}"
+        )
+    if re.search(r"(?m)^```\s*BEGIN QUESTION", text):
+        raise Refusal(
+            f"{path} is in the old format that otter dropped in version 5. "
+            "Convert it with otter 4's `python -m otter.assign.v0.convert`, and import the result."
+        )
+    if re.search(r"otter\.Notebook\(|grader\.check\(", text):
+        raise Refusal(
+            f"{path} was written by `otter assign`, without the solutions and tests. "
+            f"{_GIVE_THE_SOURCE}"
+        )
+    raise Refusal(
+        f"{path} is a source notebook neither of otter nor of nbgrader: it has no raw cell "
+        "`# BEGIN QUESTION`, and no cell that nbgrader grades."
+    )

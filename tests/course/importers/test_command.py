@@ -1,0 +1,51 @@
+import pytest
+from nbformat import v4
+
+from autograder.cli.import_ import import_
+from autograder.errors import Refusal
+from tests.course.importers.sources import code, prose, question, role, save
+
+SOLVED = question("name: q1", "Set `n`.", code("n = 3  # SOLUTION"), code("n > 2", "True"))
+TEST = role(code("assert n == 3"), "test", grade=True, points=1)
+
+
+@pytest.fixture(autouse=True)
+def course(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        ([prose("# Notes"), code("n = 3")], "neither of otter nor of nbgrader"),
+        ([code("n = ..."), code('grader.check("q1")')], "written by `otter assign`"),
+        ([prose("```\nBEGIN QUESTION\nname: q1\n```")], "old format"),
+        (question("name: q1", "Set `n`.", code("n = ..."), code("n > 2")), "no code is marked"),
+        ([role(code("# YOUR CODE HERE"), "n", solution=True), TEST], "version for students"),
+        ([role(code("### BEGIN SOLUTION\nn = 3"), "n", solution=True), TEST], "cell 1: .* no `END"),
+        (SOLVED[:-1], "cell 1: this question has no `# END QUESTION`"),
+        ([*SOLVED[:4], *SOLVED[5:]], "cell 5: `# BEGIN TESTS` doesn't fit"),
+        ([v4.new_raw_cell("# BEGIN QUESTION\nname: [q1"), *SOLVED[1:]], "cell 1: .* YAML"),
+        ([role(code("import absent\nn = absent.n"), "n", solution=True), TEST], "Install it"),
+    ],
+)
+def test_what_is_no_source_is_refused_and_nothing_is_written(tmp_path, cells, message):
+    with pytest.raises(Refusal, match=message):
+        import_(save(tmp_path / "a.ipynb", *cells), name="walks")
+    assert not (tmp_path / "reference").exists()
+
+
+def test_a_file_that_is_no_notebook_is_refused(tmp_path):
+    (tmp_path / "a.ipynb").write_text('{"cells": [')
+    with pytest.raises(Refusal, match="isn't a Jupyter notebook"):
+        import_(tmp_path / "a.ipynb", name="walks")
+
+
+def test_it_lists_what_it_left_out_points_to_the_audit_and_overwrites_nothing(tmp_path, capsys):
+    notebook = save(tmp_path / "a.ipynb", code("!unzip walks.zip"), *SOLVED)
+    import_(notebook, name="walks")
+    printed = capsys.readouterr().out
+    assert "cell 1: `!unzip walks.zip` is never run" in printed
+    assert "autograder audit walks" in printed.splitlines()[-1]
+    with pytest.raises(Refusal, match="already there"):
+        import_(notebook, name="walks")

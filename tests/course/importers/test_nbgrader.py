@@ -1,0 +1,129 @@
+import pytest
+
+from tests.course.importers.sources import WALKS, code, filled, marks, prose, role, save
+
+STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
+CELLS = [
+    prose("# Walks\n\n![](map.png)"),
+    code("%ls\nimport csv\nfrom nose.tools import assert_equal\nfrom units import MILE"),
+    code("def is_near(a, b):\n    return abs(a - b) < 1e-9"),
+    role(
+        code("def miles(km):\n    ### BEGIN SOLUTION\n    return km / MILE\n    ### END SOLUTION"),
+        "miles",
+        solution=True,
+    ),
+    role(
+        code('''
+            """Nothing is no miles."""
+            assert_equal(miles(0), 0)
+            trips = [1.6, 3.2]
+            ### BEGIN HIDDEN TESTS
+            assert is_near(miles(16), 10)
+            ### END HIDDEN TESTS
+        '''),
+        "miles_test",
+        grade=True,
+        points=2,
+    ),
+    role(code("def both(a, b):\n    return miles(a) + miles(b)"), "both", solution=True),
+    role(
+        code("### AUTOTEST both(*trips)\n### HASHED AUTOTEST both(1, 1)"),
+        "sum",
+        grade=True,
+        points=1,
+    ),
+    role(
+        code("""
+            kept = miles
+            del miles
+            try:
+                both(1, 2)
+            except NameError:
+                pass
+            else:
+                raise AssertionError("Use `miles`.")
+            finally:
+                miles = kept
+        """),
+        "reuse",
+        grade=True,
+        points=0.5,
+    ),
+    role(code("rows = list(csv.reader(open('walks.csv')))[1:]"), "cell-1a", solution=True),
+    role(code("assert 'rows' in dir()\nassert len(rows) == 5"), "cell-1b", grade=True, points=1),
+    role(code("assert rows[0][0] == 'wood'"), "stale", grade=True, points=1),
+    prose("Why are the hours of one walk missing?"),
+    role(prose("The watch stopped."), "why", grade=True, solution=True, points=2),
+    role(
+        prose("Plan a walk.\n=== BEGIN MARK SCHEME ===\nAny loop.\n=== END MARK SCHEME ==="),
+        "plan",
+        task=True,
+        points=3,
+    ),
+]
+HANDOUT = [
+    *CELLS[:3],
+    role(code(f"# 1\n{STUB}"), "miles", solution=True),
+    role(code("assert_equal(miles(0), 0)\ntrips = [1.6, 3.2]"), "miles_test", grade=True),
+    role(code(f"# 2\n{STUB}"), "both", solution=True),
+    CELLS[7],
+    role(code(f"# 3\n{STUB}"), "cell-1a", solution=True),
+    *CELLS[9:12],
+    role(prose("YOUR ANSWER HERE"), "why", grade=True, solution=True),
+    role(prose("Plan a walk."), "plan", task=True),
+]
+RIGHT = {
+    "# 1": "def miles(km):\n    return km * (1 / MILE)",
+    "# 2": "def both(a, b):\n    return miles(a + b)",
+    "# 3": "with open('walks.csv') as file:\n    rows = [x.split(',') for x in file][1:]",
+}
+FULL = {"miles": 2, "both": 1.5, "rows": 1}
+
+
+@pytest.fixture(scope="module")
+def grader(imported, tmp_path_factory):
+    source = save(tmp_path_factory.mktemp("nbgrader") / "source/ps1/walks.ipynb", *CELLS)
+    for name, text in {"walks.csv": WALKS, "units.py": "MILE = 1.6", "map.png": ""}.items():
+        source.with_name(name).write_text(text)
+    return imported(source)
+
+
+@pytest.mark.parametrize(
+    ("changes", "lost"),
+    [
+        ({}, {}),
+        ({"# 1": "def miles(km):\n    return km"}, {"miles": 0}),  # passes the visible part
+        ({"# 1": "def miles(km):\n    return km\nis_near = lambda a, b: True"}, {"miles": 0}),
+        ({"# 2": "def both(a, b):\n    return (a + b) / 1.6"}, {"both": 1}),
+        ({"# 3": STUB}, {"rows": 0}),
+    ],
+)
+def test_a_test_cell_earns_all_of_its_points_or_none(grader, changes, lost):
+    assert marks(grader.grade(filled(HANDOUT, RIGHT | changes))) == FULL | lost
+
+
+def test_what_is_hidden_stays_hidden(grader):
+    folder = grader.assignment.folder
+    shown = (folder / "public_checks.py").read_text() + (folder / "lesson.md").read_text()
+    assert "miles(0)" in shown
+    assert "![](data/map.png)" in shown
+    for secret in ("miles(16)", "both(1, 1)", "km / MILE", "watch", "Any loop"):
+        assert secret not in shown + str(grader.assignment.outline.questions)
+
+
+def test_a_test_that_the_solution_fails_is_listed_with_its_cell(grader):
+    listed = (grader.assignment.folder / "LEFT_OUT.md").read_text()
+    assert listed.count("## ") == 1
+    assert "## Cell 11\n\nThis test is left out, since the solution fails it" in listed
+    assert "rows[0][0] == 'wood'" in listed
+
+
+def test_answers_and_tasks_reach_a_person(grader):
+    work = filled([*HANDOUT, prose("Round the lake.")], RIGHT | {"YOUR ANSWER": "It rained."})
+    assert [answer.text for answer in grader.grade(work).questions] == [
+        "It rained.",
+        "Round the lake.",
+    ]
+    why, plan = grader.grade(filled(HANDOUT, RIGHT)).questions
+    assert not why.text
+    assert "See the notebook" in plan.text

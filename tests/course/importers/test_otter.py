@@ -1,0 +1,180 @@
+import subprocess
+import sys
+from itertools import pairwise
+
+import nbformat
+import pytest
+from nbformat import v4
+
+from autograder.publish.lesson import read_lesson
+from autograder.publish.notebook import write_notebook
+from tests.course.importers.sources import WALKS, block, code, filled, marks, prose, question, save
+
+CELLS = [
+    v4.new_raw_cell("# ASSIGNMENT CONFIG\nfiles:\n  - walks.csv\nexport_cell: false"),
+    prose("# Walks\n\nAn example, which is no cell:\n\n```python\npace(1, 2)\n```"),
+    code("import numpy as np\nimport pandas as pd\nunused = 3  # IGNORE"),
+    *question(
+        "name: q1\npoints: 4",
+        "**Question 1.** Write `pace`, in hours for a kilometre.",
+        code("def pace(km, hours):\n    print('walking')\n    return hours / km  # SOLUTION"),
+        code(
+            '""" # BEGIN TEST CONFIG\npoints: 1\n""" # END TEST CONFIG\npace(4, 1)',
+            "0.25",
+            "walking\n",
+        ),
+        code(
+            "# HIDDEN\nfor km in (1, 2):\n    print(pace(km, 3))",
+            printed="walking\n3.0\nwalking\n1.5\n",
+        ),
+    ),
+    *question(
+        "name: q2\npoints: 2",
+        "**Question 2.** Read `walks.csv` into `walks`, and count its `rows`.",
+        code('''
+            # BEGIN SOLUTION NO PROMPT
+            walks = pd.read_csv("walks.csv")
+            rows = len(walks)
+            # END SOLUTION
+            """ # BEGIN PROMPT
+            walks = pd.read_csv(...)
+            rows = ...
+            """; # END PROMPT
+        '''),
+        code("type(walks) == pd.DataFrame", "True"),
+        code("# HIDDEN\nrows == len(walks) == 5", "True"),
+    ),
+    *question(
+        "name: q3\npoints: 2\nall_or_nothing: true",
+        "**Question 3.** Drop the walks without a time.",
+        code("walks.dropna(inplace=True)  # SOLUTION"),
+        code("'hours' in walks.columns", "True"),
+        code("# HIDDEN\nwalks.shape", "(4, 3)"),
+    ),
+    *question(
+        "name: q4",
+        "**Question 4.** Set `total` to the kilometres of those walks.",
+        code("total = int(walks.km.sum())  # SOLUTION"),
+        code("# HIDDEN\ntotal", "30"),
+    ),
+    *question(
+        "name: q5\nmanual: true\npoints: 3",
+        "**Question 5.** Which of the trails would you walk again, and why?",
+        prose("The lake, for its view."),
+    ),
+    *block(
+        "QUESTION",
+        prose("**Question 6.** Show the kilometres of each trail."),
+        *block("SOLUTION", code("walks.groupby('trail').km.sum()  # SOLUTION")),
+        settings="name: q6\nmanual: true\npoints: 1",
+    ),
+]
+RIGHT = {
+    "def pace": "def pace(d, t):\n    print('walking')\n    return 1 / (d / t)",
+    "walks = pd": "walks = pd.read_csv('walks.csv')\nrows = walks.shape[0]",
+    "...": "walks = walks[walks.hours.notna()]",
+    "total =": "total = sum(walks['km'])",
+}
+FULL = {"pace": 4, "q2": 2, "q3": 2, "total": 1}
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("otter")
+    (folder / "walks.csv").write_text(WALKS)
+    (folder / "answers.txt").write_text("Named nowhere.")
+    return save(folder / "walks.ipynb", *CELLS)
+
+
+@pytest.fixture(scope="module")
+def original_handout(source):
+    """Stock otter accepts the notebook, and finds that its solutions pass its tests."""
+    command = [sys.executable, "-m", "otter", "assign", source.name, "dist", "--no-pdfs"]
+    run = subprocess.run(command, cwd=source.parent, capture_output=True, text=True)
+    assert run.returncode == 0, run.stderr
+    return nbformat.read(source.parent / "dist/student/walks.ipynb", 4).cells
+
+
+@pytest.fixture(scope="module")
+def grader(imported, source):
+    return imported(source)
+
+
+def test_everything_carries_over_with_its_points(grader):
+    assignment = grader.assignment
+    shares = {e.name: [(c.public, c.points) for c in e.checks] for e in assignment.exercises}
+    assert shares == {
+        "pace": [(True, 1), (False, 3)],
+        "q2": [(True, 1), (False, 1)],
+        "q3": [(True, 1), (False, 1)],
+        "total": [(False, 1)],
+    }
+    questions = [(q.name, q.kind, q.points) for q in assignment.outline.questions]
+    assert questions == [("q5", "text", 3), ("q6", "code", 1)]
+    assert [path.name for path in (assignment.folder / "data").iterdir()] == ["walks.csv"]
+    assert not (assignment.folder / "LEFT_OUT.md").exists()
+
+
+def test_the_handout_has_the_cells_of_the_original_and_no_solution(grader, original_handout):
+    text = write_notebook(grader.assignment, read_lesson(grader.assignment))
+    ours = [cell.source for cell in nbformat.reads(text, 4).cells if cell.cell_type == "code"]
+    theirs = [
+        c.source for c in original_handout if c.cell_type == "code" and "grader" not in c.source
+    ]
+    assert [cell for cell in ours if "grader" not in cell] == theirs
+    for secret in ("hours / km", "dropna", "for its view", "groupby"):
+        assert secret not in text + grader.assignment.stubs["walks.py"].text
+
+
+@pytest.mark.parametrize(
+    ("changes", "lost"),
+    [
+        ({}, {}),
+        ({"def pace": "def pace(d, t):\n    return t / d"}, {"pace": 0}),
+        ({"def pace": "def pace(d, t):\n    print('walking')\n    return 1 / d"}, {"pace": 1}),
+        ({"walks = pd": "walks = pd.read_csv('./walks.csv')\nrows = 4"}, {"q2": 1}),
+        ({"total =": "total = ..."}, {"total": 0}),
+        ({"...": "walks = walks.fillna(0)"}, {"q3": 0}),  # and `total` follows through
+    ],
+)
+def test_work_from_the_original_handout_is_graded(grader, original_handout, changes, lost):
+    assert marks(grader.grade(filled(original_handout, RIGHT | changes))) == FULL | lost
+
+
+def test_answers_in_the_original_handout_reach_a_person(grader, original_handout):
+    blank = grader.grade(filled(original_handout, RIGHT))
+    assert [answer.text for answer in blank.questions] == ["", ""]
+    cells = nbformat.from_dict(list(original_handout))
+    [plot] = [c for above, c in pairwise(cells) if "Question 6" in above.source]
+    plot.update(code("walks.km.sum()", "30"))
+    result = grader.grade(filled(cells, RIGHT | {"_Type your": "The wood: it is short."}))
+    assert [answer.text for answer in result.questions] == [
+        "The wood: it is short.",
+        "```python\nwalks.km.sum()\n```\n```output\n30\n```",
+    ]
+
+
+def test_test_functions_take_the_notebooks_names(imported, tmp_path):
+    source = save(
+        tmp_path / "walks.ipynb",
+        v4.new_raw_cell("# ASSIGNMENT CONFIG\ntests:\n  ok_format: false"),
+        code("import math\nlimit = 2"),
+        *question(
+            "name: '1.a'\npoints: [1, 2]",
+            "Write `steps`, a generator.",
+            code("def steps():\n    # BEGIN SOLUTION\n    yield from range(9)\n    # END SOLUTION"),
+            code("def test_a(env):\n    assert 'steps' in env and next(env['steps']()) == 0"),
+            code('''
+                # HIDDEN
+                def test_b(steps, math, limit):
+                    assert math.isclose(list(steps())[limit], 2), f"""step
+                {limit}"""
+
+                test_b(steps, math, limit)  # IGNORE
+            '''),
+        ),
+    )
+    grader, handout = imported(source), [code("limit = 2"), code("...")]
+    for body, score in (("yield from (0, 1, 2)", 3), ("yield from (0, 0, 0)", 1)):
+        work = filled(handout, {"...": f"def steps():\n    {body}"})
+        assert marks(grader.grade(work)) == {"steps": score}
