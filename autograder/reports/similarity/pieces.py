@@ -14,6 +14,7 @@ from autograder.course.locations import HIDDEN_CHECKS, MISTAKES, PUBLIC_CHECKS
 from autograder.gradebook import Gradebook, Standing
 from autograder.grading.explanations import LONGEST_EXCERPT
 from autograder.grading.result import Excerpt, ExerciseResult
+from autograder.loading.brief import Brief
 from autograder.loading.listing import Listing, Unreadable, read_listing
 from autograder.loading.names import bound_names, is_stub
 from autograder.loading.work import read_work
@@ -51,7 +52,7 @@ def passages_of(book: Gradebook, standing: Standing) -> list[Passage]:
     """Experiments are left out: a notebook comes with them, and padding could hide a copy."""
     exercises = [task.name for task in standing.outline.tasks]
     try:
-        work = read_work(book.files(standing.work), book.about.name, exercises)
+        work = read_work(book.files(standing.work), Brief.of_names(book.about.name, exercises))
     except Unreadable:
         return []
     needed = (

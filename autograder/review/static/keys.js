@@ -9,7 +9,8 @@ const PAUSE_AFTER_PROSE = 2000;
 const MAY_BE_KEYS = /^[\duU]*[nNrRC]?$/;
 const KEYS_BEFORE_PROSE = /^([/c]|C(?![a-z])|[\duU]+[cC])?/;
 const MODIFIERS = ["Shift", "CapsLock", "Control", "Meta", "Alt", "AltGraph"];
-const SCROLLING = ["ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End", " "];
+/** In heights of the pane. */
+const SCROLLS = { ArrowUp: -0.1, ArrowDown: 0.1, PageUp: -0.9, PageDown: 0.9, " ": 0.9 };
 
 let held = [];
 let timer, endTurn;
@@ -41,11 +42,8 @@ function press(event) {
     release();
     return wasProse || press(event);
   }
-  if (SCROLLING.includes(key) && !(key === " " && focused.matches("input, button, summary"))) {
-    const panes = [focused.closest(".pane"), ...$$(".pane")];
-    panes.find((pane) => pane?.scrollHeight > pane?.clientHeight)?.focus();
-    return false;
-  }
+  if (key === " " && focused.matches("input, button, summary")) return false;
+  if (key in SCROLLS) return scroll(event.shiftKey ? -SCROLLS[key] : SCROLLS[key]);
   if (key === "Enter" && focused.matches("a, button, summary")) return repeat;
   if (!repeat) controlOf(key)?.click();
   return Boolean(controlOf(key));
@@ -63,6 +61,14 @@ function pressInField({ key, ctrlKey, metaKey, repeat }, field) {
     $("button", field.form).click();
   }
   return true;
+}
+
+/** The pane that has the focus, but the answer rather than its rubric. */
+function scroll(heights) {
+  const panes = [document.activeElement.closest(".pane:not(:has(#mark))"), ...$$(".pane")];
+  const pane = panes.find((each) => each?.scrollHeight > each?.clientHeight);
+  pane?.scrollBy(0, heights * pane.clientHeight);
+  return Boolean(pane);
 }
 
 function hold(event) {
