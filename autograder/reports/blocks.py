@@ -29,11 +29,19 @@ class Remark:
 
 @dataclass(frozen=True)
 class Quote:
-    """What a person wrote, with their line breaks."""
+    """What the staff wrote, with their line breaks."""
 
     label: str
     text: str
-    by_staff: bool = True
+
+
+@dataclass(frozen=True)
+class Writing:
+    """A question or an answer, which may hold mathematics and name images in the files."""
+
+    label: str
+    text: str
+    files: Mapping[str, bytes] | None = None
 
 
 @dataclass(frozen=True)
@@ -80,7 +88,7 @@ class Hint:
     """Shown only on request. None if the author withholds it."""
 
 
-Block = Remark | Quote | Tally | Code | Hint | Formula | Example | Plot
+Block = Remark | Quote | Writing | Tally | Code | Hint | Formula | Example | Plot
 
 
 @dataclass(frozen=True)

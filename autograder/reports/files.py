@@ -35,7 +35,7 @@ def write_reports(book: Gradebook) -> Written:
 
     def write(standing: Standing) -> Standing:
         student = standing.student
-        files = book.submission(student).files if standing.comments else None
+        files = book.files(standing.work)
         write_whole(folder / f"{student}.html", student_page(standing, about, files).encode())
         write_whole(folder / f"{student}.md", student_markdown(standing, files).encode())
         waiting.append(bool(standing.waiting))

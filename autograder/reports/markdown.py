@@ -16,12 +16,14 @@ from autograder.reports.blocks import (
     Row,
     Section,
     Tally,
+    Writing,
     answers_of,
     call_of,
     split_message,
     visible,
 )
 from autograder.reports.feedback import exercise_blocks, loading_blocks, status_blocks
+from autograder.reports.markup import without_images
 from autograder.reports.student import report_of
 
 # Only what could be markup is escaped, since some comment boxes show Markdown as it is typed.
@@ -69,8 +71,9 @@ def _pieces(block: Block) -> Iterator[str]:
         case Remark(text, label, is_key):
             text = f"**{_message(text)}**" if is_key and text.endswith(".") else _message(text)
             yield f"{_label(label)} {text}".strip()
-        case Quote(label, text):
+        case Quote(label, text) | Writing(label, text):
             yield _label(label)
+            text = without_images(text)
             yield "  \n".join(f"> {_message(line)}" for line in text.strip().splitlines())
         case Tally(label, rows):
             yield _label(label)

@@ -34,6 +34,7 @@ def add_parts(environment: "Environment") -> None:
     environment.loader = ChoiceLoader([environment.loader, ours]) if environment.loader else ours
     for function in (
         *(markup.message, markup.formula, markup.coloured, markup.code_lines, drawing),
+        *(markup.written, markup.without_images),
         *(blocks.number, blocks.out_of, blocks.mark_of, blocks.counted),
         *(blocks.call_of, blocks.answers_of),
         *(

@@ -1,5 +1,6 @@
 """The sections of a student's report: one for each exercise and each written answer."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
@@ -16,7 +17,9 @@ from autograder.reports.blocks import (
     Remark,
     Row,
     Section,
+    State,
     Tally,
+    Writing,
     mark_of,
     number,
     state_of,
@@ -24,6 +27,7 @@ from autograder.reports.blocks import (
 
 COMMENT = "Comment from the staff"
 WAITING = "Waiting"
+LONGEST_HEADING = 200
 
 
 def exercise_link(mark: ExerciseMark, standing: Standing) -> Row:
@@ -52,22 +56,22 @@ def exercise(mark: ExerciseMark, standing: Standing) -> Section:
     )
 
 
-def answer(answer: AnswerMark) -> Section:
-    question, score, anchor = answer.question, answer.score, answer_link(answer).anchor
-    if not answer.answer and not answer.mark:
-        blank = [Remark("No answer was found.")]
-        return Section(question.text, blank, "", mark_of(0, question.points), "blank", anchor)
-    blocks: list[Block] = (
-        [Quote("Your answer", answer.answer, by_staff=False)] if answer.answer else []
-    )
-    if score is None:
-        return Section(question.text, blocks, "", WAITING, "waiting", anchor)
-    if rows := list(_rubric(answer, is_short=score < question.points)):
-        blocks.append(Tally("Marks", rows))
-    if answer.mark and answer.mark.comment:
-        blocks.append(Quote(COMMENT, answer.mark.comment))
-    mark, state = mark_of(score, question.points), state_of(score, question.points)
-    return Section(question.text, blocks, "", mark, state, anchor)
+def answer(answer: AnswerMark, files: Mapping[str, bytes] | None) -> Section:
+    question, score, link = answer.question, answer.score, answer_link(answer)
+    is_heading = len(question.text) <= LONGEST_HEADING and not re.search(r"[\n$\\]", question.text)
+    blocks: list[Block] = [] if is_heading else [Writing("The question", question.text)]
+    if answer.answer:
+        blocks.append(Writing("Your answer", answer.answer, files))
+    mark = WAITING if score is None else mark_of(score, question.points)
+    state: State = "waiting" if score is None else state_of(score, question.points)
+    if answer.mark:
+        rows = list(_rubric(answer))
+        blocks += [Tally("Marks", rows)] if rows else []
+        blocks += [Quote(COMMENT, answer.mark.comment)] if answer.mark.comment else []
+    elif not answer.answer and score is not None:
+        blocks.append(Remark("No answer was found."))
+        state = "blank"
+    return Section(question.text if is_heading else link.text, blocks, "", mark, state, link.anchor)
 
 
 def comments_elsewhere(
@@ -101,8 +105,9 @@ def _said_to_group(mark: ExerciseMark) -> Iterator[Block]:
         yield Quote(COMMENT, mark.note.comment)
 
 
-def _rubric(answer: AnswerMark, *, is_short: bool) -> Iterator[Row]:
+def _rubric(answer: AnswerMark) -> Iterator[Row]:
     """An answer with full marks missed nothing, even if the rubric offers other ways to them."""
+    is_short = (answer.score or 0) < answer.question.points
     for item in answer.question.rubric:
         if item in answer.items:
             points = f"{item.points:+g}".replace("-", "−")

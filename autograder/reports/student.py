@@ -7,7 +7,7 @@ What the staff have overruled isn't held against the student. The report never q
 from collections.abc import Iterator, Mapping
 
 from autograder.gradebook.decisions import Acceptance, Extension
-from autograder.gradebook.standing import ExerciseMark, Standing
+from autograder.gradebook.standing import AnswerMark, ExerciseMark, Standing
 from autograder.reports import feedback, sections
 from autograder.reports.blocks import (
     Block,
@@ -28,18 +28,17 @@ CLOCK = "%Y-%m-%d %H:%M %Z"
 
 
 def report_of(standing: Standing, files: Mapping[str, bytes] | None = None) -> Report:
-    """With the submission's files, a comment outside the exercises quotes its line too."""
+    """With the submission's files, answers show their images, and every comment its line."""
     marks = _marks_to_explain(standing)
     counting = [] if standing.code_override else marks
     elsewhere = list(sections.comments_elsewhere(standing, marks, files or {}))
-    loading = list(feedback.loading_blocks(standing.result)) if marks else []
+    is_overruled = standing.excused or (standing.code_override and not marks)
+    loading = [] if is_overruled else list(feedback.loading_blocks(standing.result))
     heading = "Exercises" if counting else "What the checks found, which doesn't count"
     parts = {
         heading: [sections.exercise(mark, standing) for mark in marks],
         "Elsewhere in your code" if marks else "In your code": _untitled(elsewhere),
-        "Written answers": [sections.answer(each) for each in standing.answers]
-        if _has_written_part(standing)
-        else [],
+        "Written answers": [sections.answer(each, files) for each in _written_part(standing)],
         "What was graded": _untitled(loading),
     }
     name = standing.details.name
@@ -63,10 +62,10 @@ def _marks_to_explain(standing: Standing) -> list[ExerciseMark]:
     return [mark for mark in marks if result.graded_file or mark.override]
 
 
-def _has_written_part(standing: Standing) -> bool:
+def _written_part(standing: Standing) -> list[AnswerMark]:
     """The staff can mark answers that they have read in a file that the grader couldn't."""
     was_read = standing.result.graded_file or any(answer.mark for answer in standing.answers)
-    return bool(standing.answers and was_read and not standing.excused)
+    return standing.answers if was_read and not standing.excused else []
 
 
 def _untitled(blocks: list[Block]) -> list[Section]:
@@ -85,7 +84,7 @@ def _sums(standing: Standing) -> Iterator[Row]:
         yield Row("Code", WAITING, "waiting")
     elif result.max_score:
         yield Row("Code", out_of(code, result.max_score))
-    if _has_written_part(standing):
+    if _written_part(standing):
         scores = [answer.score for answer in standing.answers]
         written = out_of(sum(filter(None, scores)), standing.max_final - result.max_score)
         yield Row("Written", WAITING, "waiting") if None in scores else Row("Written", written)
@@ -114,7 +113,7 @@ def _status(standing: Standing) -> Iterator[Block]:
     if override := standing.code_override:
         yield Quote(f"The staff set the mark for code to {number(override.score)}", override.reason)
         return
-    is_marked = any(mark.override for mark in standing.exercises) or _has_written_part(standing)
+    is_marked = any(mark.override for mark in standing.exercises) or _written_part(standing)
     if is_marked and not result.graded_file and result.status != "error":
         yield Remark(f"{result.message} The marks below were given by the staff.", is_key=True)
     else:
@@ -140,11 +139,10 @@ def _circumstances(standing: Standing) -> Iterator[Block]:
 
 def _losses(standing: Standing, marks: list[ExerciseMark]) -> Iterator[Block]:
     """The dearest first."""
-    answers = standing.answers if _has_written_part(standing) else []
     losses = [(_lost(mark), sections.exercise_link(mark, standing)) for mark in marks]
     losses += [
         (each.question.points - each.score, sections.answer_link(each))
-        for each in answers
+        for each in _written_part(standing)
         if each.score is not None
     ]
     if standing.code_override and not standing.excused:

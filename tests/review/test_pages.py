@@ -36,9 +36,9 @@ def test_names_are_hidden_from_marking_until_asked_for(ta, graded_class):
     assert "s001" in ta.open(f"{answer}?names=1").h1.text
 
 
-def test_latex_is_shown_as_it_was_typed(ta, graded_class):
-    shown = ta.open(graded_class.answer_address("s001")).find(id="answer").text
-    assert shown == r"Solving costs $O(d^3)$, and $\nabla L$ is_cheap_."
+def test_the_ta_and_the_student_see_mathematics(ta, graded_class):
+    assert ta.open(graded_class.answer_address("s001")).select("#answer math")
+    assert ta.open("students/s001/report").select("#answer-why_descent math")
 
 
 def test_two_tas_are_dealt_different_answers_until_none_waits(ta):

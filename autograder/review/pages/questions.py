@@ -33,8 +33,8 @@ def deal(question: str) -> ResponseReturnValue:
 def show(question: str, alias: str) -> str:
     pile = desk.pile(question, including=alias)
     place = found(n for n, paper in enumerate(pile) if paper.alias == alias)
-    around = neighbours(pile, place)
-    return _render("answer.html", question, pile, number=place + 1, neighbours=around)
+    around, files = neighbours(pile, place), desk.book.files(pile[place].standing.work)
+    return _render("answer.html", question, pile, number=place + 1, neighbours=around, files=files)
 
 
 def _render(template: str, name: str, pile: list[Paper], **values: object) -> str:

@@ -20,7 +20,9 @@ pages = Blueprint("students", __name__)
 LINES_A_PAGE = 2000
 MOST_COLOURED = 60_000
 """Characters. More would take Pygments too long."""
-_REPORT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
+_REPORT_POLICY = (
+    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+)
 
 
 @pages.get("/students")
@@ -48,7 +50,7 @@ def show(student: str) -> str:
         standing=standing,
         neighbours=neighbours(standings, place),
         next_troubled=next((each for each in others if each.troubles), None),
-        files=sorted(files),
+        files=files,
         listing=listing,
         page=page,
         lines=coloured(text) if len(text) <= MOST_COLOURED else list(map(escape, page.items)),
