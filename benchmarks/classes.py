@@ -11,6 +11,8 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
+from nbformat import v4
+
 from autograder.audit.mutants import Mutant, mutants_of
 from autograder.course.assignment import Assignment, Mistake
 from autograder.course.variants import function_source, with_functions, with_support
@@ -37,17 +39,13 @@ def hand_in(modules: Modules, folder: Path) -> Path:
         if number % 3:
             (folder / f"{student}.py").write_text(module, encoding="utf-8")
         else:
-            cells = [{"cell_type": "code", "source": each} for each in _statements(module)]
-            notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 2}
-            (folder / f"{student}.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
+            (folder / f"{student}.ipynb").write_text(notebook_of(module), encoding="utf-8")
     return folder
 
 
-def _statements(module: str) -> list[str]:
-    try:
-        return list(map(ast.unparse, ast.parse(module).body))
-    except SyntaxError:
-        return [module]
+def notebook_of(module: str) -> str:
+    cells = [v4.new_code_cell(ast.unparse(each)) for each in ast.parse(module).body]
+    return json.dumps(v4.new_notebook(cells=cells))
 
 
 class _Writer:
@@ -97,7 +95,7 @@ class _Writer:
             support = [n for n in body if getattr(n, "name", "") not in self._assignment.names]
             source = with_support(ast.parse(source).body[0], support)
         failures = self._failures(with_functions(self._assignment.source, {name: source}), [name])
-        kinds = (each.diagnosis.kind for each in failures if each.diagnosis)
+        kinds = (each.diagnosis.kind if each.diagnosis else "" for each in failures)
         is_unlisted = any(not kind.startswith("mistake:") for kind in kinds)
         return Mistake(mutant.change, name, "", source) if is_unlisted else None
 

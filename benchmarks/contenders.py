@@ -19,7 +19,7 @@ import psutil
 from autograder.course.assignment import Assignment, Check
 from autograder.course.locations import DATA, HIDDEN_CHECKS, PUBLIC_CHECKS
 from autograder.runs.workers import core_count
-from benchmarks.classes import Modules
+from benchmarks.classes import Modules, notebook_of
 
 BIN = Path(sys.executable).parent
 _ENVIRONMENT = os.environ | {
@@ -110,8 +110,8 @@ def otter_package(assignment: Assignment, folder: Path, *, trivial: bool = False
 def otter_run(package: Path, modules: Modules, scratch: Path) -> Marking:
     def mark(student: str) -> tuple[float, bool]:
         (folder := scratch / student).mkdir(parents=True)
-        (folder / "work.py").write_text(modules[student], encoding="utf-8")
-        run = timed(BIN / "otter", "run", "-a", package, "work.py", cwd=folder)
+        (folder / "work.ipynb").write_text(notebook_of(modules[student]), encoding="utf-8")
+        run = timed(BIN / "otter", "run", "-a", package, "work.ipynb", cwd=folder)
         tests = json.loads((folder / "results.json").read_bytes())["tests"]
         marked = [test for test in tests if "max_score" in test]
         return run.seconds, bool(marked) and all(t["score"] == t["max_score"] for t in marked)

@@ -3,7 +3,6 @@
 import math
 import mmap
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -73,7 +72,7 @@ class Launcher(ABC):
 
     def close(self) -> None:
         self.progress.release()
-        shutil.rmtree(self.premises.folder, ignore_errors=True)
+        self.premises.remove()
 
 
 class ForkingLauncher(Launcher):

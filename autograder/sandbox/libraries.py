@@ -46,9 +46,14 @@ def import_libraries(listed: Sequence[str]) -> Libraries:
     if others:
         installed = set(_installed_with(names))
         _load_extensions(installed | paths)
-        names |= {path.name.partition(".")[0] for path in installed if _is_module(path)}
+        names |= _modules_among(installed)
         paths |= installed
     return Libraries(frozenset(names), frozenset(paths))
+
+
+def modules_installed_with(names: set[str]) -> set[str]:
+    """What these modules' distributions, and all that they need, make importable."""
+    return _modules_among(_installed_with(names))
 
 
 def _warm_up(name: str) -> None:
@@ -98,8 +103,10 @@ def _entries_of(distribution: "Distribution") -> set[str]:
     return set(re.findall(r"(?m)^\w[^/,\s]*", listing)) - {"__pycache__"}
 
 
-def _is_module(path: Path) -> bool:
-    return path.name.isidentifier() or path.name.endswith((".py", *EXTENSION_SUFFIXES))
+def _modules_among(paths: Iterable[Path]) -> set[str]:
+    endings = (".py", *EXTENSION_SUFFIXES)
+    names = (path.name for path in paths if path.name.isidentifier() or path.name.endswith(endings))
+    return {name.partition(".")[0] for name in names}
 
 
 def _load_extensions(paths: Iterable[Path]) -> None:

@@ -5,6 +5,7 @@ import errno
 import fcntl
 import os
 import resource
+import stat
 import struct
 from collections.abc import Callable
 from pathlib import Path
@@ -22,14 +23,17 @@ _SCRATCH_ACCESS = (
     | AccessFs.WRITE_FILE
     | AccessFs.TRUNCATE
     | AccessFs.MAKE_REG
+    | AccessFs.MAKE_DIR
     | AccessFs.REMOVE_FILE
+    | AccessFs.REMOVE_DIR
+    | AccessFs.REFER
 )
 
 # Whatever isn't listed is refused, including chmod and utime, which Landlock leaves open.
 _SYSTEM_CALLS = """
     read readv pread64 write writev pwrite64 close lseek dup dup2 dup3 ftruncate fsync
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64
-    getcwd chdir fchdir unlink unlinkat rename renameat renameat2
+    getcwd chdir fchdir unlink unlinkat rmdir rename renameat renameat2
     mmap munmap mremap mprotect brk futex recvfrom sendto poll ppoll select pselect6
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall pause
     alarm setitimer getitimer
@@ -87,6 +91,8 @@ def compile_filter() -> Callable[[], None]:
         allow(name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0))
         allow(name, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_WRONLY))
         allow(name, Arg(flags, MASKED_EQ, os.O_ACCMODE, os.O_RDWR))
+    for name, mode in (("mkdir", 1), ("mkdirat", 2)):
+        allow(name, Arg(mode, MASKED_EQ, stat.S_IRWXU, stat.S_IRWXU))  # the grader must see inside
     # F_DUPFD to F_GETFL. Most later ones can aim signals at other processes.
     for command in (*range(4), fcntl.F_DUPFD_CLOEXEC):
         allow("fcntl", Arg(1, EQ, command))

@@ -4,6 +4,7 @@ import itertools
 import mmap
 import os
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,9 +37,7 @@ class Premises:
     def tidy(self, *, is_data_protected: bool) -> None:
         """Leave nothing in the scratch folder but the data: links, or else copies."""
         self._is_linked = is_data_protected
-        for leftover in self.scratch.iterdir():
-            is_folder = leftover.is_dir() and not leftover.is_symlink()
-            shutil.rmtree(leftover) if is_folder else leftover.unlink()
+        self._empty_scratch()
         for name, place in self.given.items():
             if is_data_protected:
                 (self.scratch / name).symlink_to(f"../data/{place}")
@@ -47,18 +46,46 @@ class Premises:
             else:
                 shutil.copyfile(self.data / place, self.scratch / name)
 
-    def _is_given(self, entry: os.DirEntry[str]) -> bool:
-        return entry.is_symlink() if self._is_linked else entry.name in self.given
+    def remove(self) -> None:
+        with suppress(OSError):
+            self._empty_scratch()
+        shutil.rmtree(self.folder, ignore_errors=True)
 
     def is_over_quota(self) -> bool:
-        with os.scandir(self.scratch) as entries:
-            written = (entry for entry in entries if not self._is_given(entry))
-            files = list(itertools.islice(written, limits.SCRATCH_FILES + 1))
         size = 0
-        for file in files:
-            with suppress(FileNotFoundError):
-                size += file.stat(follow_symlinks=False).st_size
-        return size > limits.SCRATCH_SIZE or len(files) > limits.SCRATCH_FILES
+        try:
+            for count, entry in enumerate(self._written(), 1):
+                with suppress(FileNotFoundError):
+                    size += entry.stat(follow_symlinks=False).st_size
+                if size > limits.SCRATCH_SIZE or count > limits.SCRATCH_FILES:
+                    return True
+        except OSError:  # a path too long to follow
+            return True
+        return False
+
+    def _written(self) -> Iterator[os.DirEntry[str]]:
+        folders = [str(self.scratch)]
+        copies = () if self._is_linked else {str(self.scratch / name) for name in self.given}
+        while folders:
+            with (
+                suppress(FileNotFoundError, NotADirectoryError),
+                os.scandir(folders.pop()) as entries,
+            ):
+                for entry in entries:
+                    if not entry.is_symlink() and entry.path not in copies:
+                        folders += [entry.path] * entry.is_dir()
+                        yield entry
+
+    def _empty_scratch(self) -> None:
+        """From the top down, since folders may be nested too deeply for `rmtree`."""
+        leftovers = list(self.scratch.iterdir())
+        places = (self.folder / f"leftover-{number}" for number in itertools.count())
+        while leftovers:
+            if (path := leftovers.pop()).is_dir() and not path.is_symlink():
+                leftovers += [each.rename(next(places)) for each in list(path.iterdir())]
+                path.rmdir()
+            else:
+                path.unlink()
 
 
 def _copy(folder: Path, target: Path) -> None:

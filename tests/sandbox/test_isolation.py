@@ -12,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.sandbox.conftest import WITHOUT_LANDLOCK
 from tests.writing import lost, rewritten
 
 RIGHT = "return np.column_stack([np.ones(len(X)), X])"
@@ -132,7 +133,7 @@ def test_no_process_is_signalled(message_for):
 
 def test_scratch_files_work_but_reach_no_other_student(grade, linear):
     writer = f"open('note', 'w').write('x'); assert open('note').read() == 'x'\n{RIGHT}"
-    reader = f"import os; assert not os.listdir()\n{RIGHT}"
+    reader = f"import os; assert 'note' not in os.listdir()\n{RIGHT}"
     assert not lost(grade(rewritten(linear, add_bias=writer)))
     assert not lost(grade(rewritten(linear, add_bias=reader)))
 
@@ -155,16 +156,6 @@ def test_the_standard_library_and_all_of_numpy_can_be_imported(grade, linear):
     assert not lost(grade(rewritten(linear, add_bias=f"{imports}\n{RIGHT}")))
 
 
-WITHOUT_LANDLOCK = """
-import errno, pyseccomp
-from autograder.cli import main
-rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
-rules.load()
-main()
-"""
-
-
 def test_without_landlock_root_is_jailed_and_others_are_refused(linear, tmp_path):
     secret = tmp_path / "secret"
     secret.write_text("x")
@@ -173,7 +164,9 @@ def test_without_landlock_root_is_jailed_and_others_are_refused(linear, tmp_path
         "predict": "import os, statistics; open('note', 'w'); assert os.getuid(); return X @ w",
     }
     (tmp_path / "s001.py").write_text(rewritten(linear, **deeds))
-    command = [sys.executable, "-c", WITHOUT_LANDLOCK, "grade", linear.name, "s001.py", "--out=out"]
+    program = f"{WITHOUT_LANDLOCK}from autograder.cli import main\nmain()"
+    command = [sys.executable, "-c", program, "grade", linear.name, "s001.py", "--out=out"]
+    command.append("--no-repairs")
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     if os.geteuid():
         assert run.returncode == 1

@@ -83,3 +83,22 @@ def test_what_the_overall_budget_cuts_off_is_flagged(grade, linear, monkeypatch)
     assert "add_bias" not in lost(result)
     monkeypatch.undo()
     assert grade(linear.source).status == "graded"
+
+
+@pytest.mark.parametrize("kind", ["landlock", "jail"])
+def test_subfolders_work_within_the_quota_and_reach_no_other_student(open_sandbox, tmp_path, kind):
+    sandbox = open_sandbox(kind)
+    honest = [
+        "import os, tempfile, time; os.makedirs('output/plots'); open('a', 'w').close()",
+        "os.rename('a', 'output/plots/a'); tempfile.TemporaryDirectory().cleanup()",
+    ]
+    outside, closed = f"os.mkdir({str(tmp_path / 'new')!r})", "os.mkdir('closed', 0o300)"
+    assert list(errors_of([*honest, outside, closed], sandbox)) == [outside, closed]
+    for deed in (
+        "for n in range(200): open(f'output/{n}', 'w').close()",
+        "for n in range(1500): os.mkdir('deep'); os.chdir('deep')",
+        "for n in range(30): os.mkdir('long' * 60); os.chdir('long' * 60)",
+    ):
+        [error] = errors_of([honest[0], f"{deed}\ntime.sleep(1)"], sandbox).values()
+        assert "too much to the disk" in error.message
+    assert not errors_of(["import os; assert not os.listdir()"], sandbox)
