@@ -86,7 +86,9 @@ class Brief:
                 return all(map(self.is_given, started))
         if is_stub(node) or is_placeholder(node):
             return True
-        is_starter = not self.starter_names.isdisjoint(bound_names(node))
+        is_starter = bool(self.starter_names) and not self.starter_names.isdisjoint(
+            bound_names(node)
+        )
         return is_starter and _outline(node) in self.starters
 
 

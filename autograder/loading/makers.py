@@ -40,7 +40,7 @@ class Makers:
         if functions is not None:
             statements = [e for e in statements if not self._overwrites(e, functions)]
         effects = Effects(statements, () if functions is None else brief.functions)
-        self.touched = {each: each.binds | effects.changed_by(each.node) for each in statements}
+        self.touched = {each: each.binds | effects.changed_by(each) for each in statements}
         if functions is None and any(any(map(_SEEDING.fullmatch, e.mentions)) for e in statements):
             for each in statements:
                 if any(map(_DRAWING.fullmatch, each.mentions)):

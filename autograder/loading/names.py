@@ -7,6 +7,7 @@ from types import CodeType
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 IMPORTS = (ast.Import, ast.ImportFrom)
+_MAY_BIND = (ast.Name, ast.Tuple, ast.List, ast.Starred, ast.NamedExpr, ast.Compare)
 
 
 def is_stub(node: ast.stmt) -> bool:
@@ -41,7 +42,8 @@ def bound_names(node: ast.AST) -> Iterator[str]:
         yield node.id
     elif not isinstance(node, ast.comprehension | ast.Lambda | ast.Constant):
         for child in ast.iter_child_nodes(node):
-            yield from bound_names(child)
+            if not isinstance(child, ast.expr) or isinstance(child, _MAY_BIND):
+                yield from bound_names(child)
 
 
 def mentioned_names(code: CodeType) -> Iterator[str]:
@@ -69,8 +71,3 @@ def root_name(node: ast.AST) -> str:
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Call | ast.Starred):
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else ""
-
-
-def called_names(node: ast.AST) -> set[str]:
-    calls = (each.func for each in ast.walk(node) if isinstance(each, ast.Call))
-    return {function.id for function in calls if isinstance(function, ast.Name)}

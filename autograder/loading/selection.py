@@ -1,12 +1,11 @@
 """Choose the statements that the exercises need, and leave the experiments out."""
 
-import ast
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from autograder.loading.brief import Brief, Target
 from autograder.loading.makers import Makers, Place
-from autograder.loading.names import DEFINITIONS, IMPORTS, called_names
+from autograder.loading.names import DEFINITIONS, IMPORTS
 from autograder.loading.places import Places
 from autograder.loading.source import Source
 from autograder.loading.statements import Parsed
@@ -19,11 +18,8 @@ class Selection:
         """`homes` has the file in which each exercise is looked for."""
         self.sources, self.homes, self.brief = sources, homes, brief
         self.statements = [each for source in sources for each in source.statements]
-        self.functions = brief.functions
-        """The names that must stay callable. Only script code can threaten them."""
-        if not all(isinstance(e.node, (*DEFINITIONS, *IMPORTS, ast.Expr)) for e in self.statements):
-            definitions = (e.node for e in self.statements if isinstance(e.node, DEFINITIONS))
-            self.functions = brief.functions.union(*map(called_names, definitions))
+        self.functions = brief.functions | _called_and_assigned(self.statements)
+        """The names that must stay callable."""
         self._places: dict[Source, Places] = {}
         self._needs: dict[str, set[Parsed]] = {}
         targets = brief.targets.values()
@@ -78,3 +74,18 @@ class Selection:
         places = self.places_in(home)
         lines = places.of_variable(target) if target.is_variable else places.marks(target)
         return Place(home.listing.file, lines[0]) if lines else None
+
+
+def _called_and_assigned(statements: Sequence[Parsed]) -> set[str]:
+    """The functions that definitions call, and whose names script code uses for something else."""
+    code = (*DEFINITIONS, *IMPORTS)
+    assigned = {name for e in statements if not isinstance(e.node, code) for name in e.binds}
+    return {
+        call.owner
+        for each in statements
+        if isinstance(each.node, DEFINITIONS) and not assigned.isdisjoint(each.mentions)
+        for call in each.footprint.calls
+        if call.owner in assigned
+        and not call.method
+        and call.owner not in each.footprint.parameters
+    }

@@ -1,10 +1,14 @@
 """The top-level statements of a file: those that Python can read, and those that it can't."""
 
+import __future__
+
 import ast
+import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from types import CodeType
 
+from autograder.loading.footprint import Footprint, footprint_of
 from autograder.loading.names import bound_names, global_names, mentioned_names, root_name
 
 _REFLECTION = frozenset(
@@ -12,37 +16,46 @@ _REFLECTION = frozenset(
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Parsed:
-    node: ast.stmt
-    code: CodeType
-    in_prose: bool
-    is_aside: bool
-    """Under a main guard, or in one of nbgrader's test cells."""
+class Facts:
+    """What holds of a statement wherever it stands, so that classmates' equal cells share it."""
 
-    @property
-    def file(self) -> str:
-        return self.code.co_filename
-
-    @cached_property
-    def first_line(self) -> int:
-        return first_line(self.node)
-
-    @property
-    def last_line(self) -> int:
-        return self.node.end_lineno or self.node.lineno
-
-    @cached_property
-    def binds(self) -> frozenset[str]:
-        return frozenset(bound_names(self.node))
-
-    @cached_property
-    def mentions(self) -> frozenset[str]:
-        return frozenset(mentioned_names(self.code))
+    def __init__(self, node: ast.stmt, code: CodeType) -> None:
+        self._node, self._code = node, code
+        self.binds = frozenset(bound_names(node))
+        self.mentions = frozenset(mentioned_names(code))
 
     @cached_property
     def reads(self) -> frozenset[str]:
-        return frozenset(global_names(self.code))
+        return frozenset(global_names(self._code))
+
+    @cached_property
+    def footprint(self) -> Footprint:
+        return footprint_of(self._node)
+
+
+class Parsed:
+    """Raises what `compile` does, unless the statement's facts are known."""
+
+    def __init__(
+        self, node: ast.stmt, file: str, facts: Facts | None, *, in_prose: bool, is_aside: bool
+    ) -> None:
+        """An aside is under a main guard, or in one of nbgrader's test cells."""
+        self.node, self.file, self.in_prose, self.is_aside = node, file, in_prose, is_aside
+        self.first_line, self.last_line = first_line(node), node.end_lineno or node.lineno
+        self.facts = facts or Facts(node, self.code)
+        self.binds, self.mentions = self.facts.binds, self.facts.mentions
+
+    @cached_property
+    def code(self) -> CodeType:
+        return compiled(self.node, self.file)
+
+    @property
+    def reads(self) -> frozenset[str]:
+        return self.facts.reads
+
+    @property
+    def footprint(self) -> Footprint:
+        return self.facts.footprint
 
     @property
     def is_reflective(self) -> bool:
@@ -69,4 +82,13 @@ class Broken:
 
 
 def first_line(node: ast.stmt) -> int:
-    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+    decorators = getattr(node, "decorator_list", None)
+    return int(decorators[0].lineno) if decorators else node.lineno
+
+
+def compiled(node: ast.stmt, file: str) -> CodeType:
+    # Annotations aren't evaluated, so that naming a missing library in one costs nothing.
+    flags = __future__.annotations.compiler_flag
+    with warnings.catch_warnings(action="ignore"):
+        code: CodeType = compile(ast.Module([node], []), file, "exec", flags, optimize=0)
+    return code
