@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 
-from autograder.boundary.randomness import seed_globally
 from autograder.course.assignment import Assignment, Exercise
 from autograder.course.interface import interface_of
 from autograder.grading.cases import Cases
 from autograder.grading.evaluation import Evaluation
 from autograder.grading.judge import Judge
-from autograder.grading.rehearsal import Rehearsal, rehearse
+from autograder.grading.rehearsal import Rehearsal, rehearse_all
 from autograder.grading.stand_ins import NO_HELP, Help, Relay, StandIns
 from autograder.grading.verdict import stopped
 from autograder.sandbox import limits
@@ -44,11 +43,7 @@ class Examiner(ExitStack):
             # The sandbox starts up while the checks are rehearsed.
             self.sandbox = parts.enter_context(closing(self.open_sandbox()))
             self.interface = interface_of(assignment)
-            seed_globally(0)  # a solution may draw at random, and results must repeat
-            self.rehearsals = {
-                check: rehearse(assignment, check, cases[check.name], self.interface)
-                for check in assignment.checks
-            }
+            self.rehearsals = rehearse_all(assignment, cases)
             wants_arrays = {
                 exercise.name: any(each.wants_arrays for each in self.rehearsals_of(exercise))
                 for exercise in assignment.exercises

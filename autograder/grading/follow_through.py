@@ -64,7 +64,8 @@ class FollowThrough:
         doubt, most = "", best.merit
         for reading in self.work.readings(exercise.name):
             other = self._with_the_best_help(exercise, reading.program)
-            if other.merit > best.merit and not reading.doubt:
+            # On a tie, an evaluation that got answers shows more than one that crashed.
+            if not reading.doubt and _with_answers(other) > _with_answers(best):
                 best = other
             if other.merit > most:
                 doubt, most = reading.doubt, other.merit
@@ -139,3 +140,7 @@ class FollowThrough:
 
 def _merit(evaluation: Evaluation) -> tuple[float, int]:
     return evaluation.merit
+
+
+def _with_answers(evaluation: Evaluation) -> tuple[tuple[float, int], bool]:
+    return evaluation.merit, not any(verdict.raised for verdict in evaluation.verdicts.values())

@@ -3,7 +3,7 @@
 import marshal
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import count
 
 from msgspec.structs import replace
@@ -27,6 +27,9 @@ class Assembler:
         brief, numbers = self.selection.brief, count(1)
         modules = [*self._front(numbers)]
         for name, source in self.named.items():
+            if self._names[source] != name:
+                modules.append(Module(name, source.listing.file, (), same_as=self._names[source]))
+                continue
             statements = [_statement(each, numbers) for each in source.statements if each in chosen]
             for exercise, place in places.items():
                 if place.file == source.listing.file:
@@ -40,13 +43,17 @@ class Assembler:
             modules.append(_whole(name, text, numbers))
         return Program(tuple(modules), brief.functions, self.selection.functions, brief.seconds)
 
+    @cached_property
+    def _names(self) -> dict[Source, str]:
+        """The first of each file's."""
+        return {source: name for name, source in reversed([*self.named.items()])}
+
     def _front(self, numbers: Iterator[int]) -> Iterator[Module]:
         """A module that gathers the exercises, if they are in several."""
         homes, targets = self.selection.homes, self.selection.brief.targets.values()
         first = next(iter(self.named.values()))
         if all(home is first for home in homes.values()):
             return
-        modules = {source: name for name, source in reversed([*self.named.items()])}
         origins = {
             name: source
             for source in reversed(self.selection.sources)
@@ -55,7 +62,7 @@ class Assembler:
             if any(name in target.reads for target in targets)
         }
         origins |= {name: homes[target.name] for target in targets for name in target.names}
-        lines = (f"from {modules[origins[name]]} import {name}" for name in sorted(origins))
+        lines = (f"from {self._names[origins[name]]} import {name}" for name in sorted(origins))
         yield _whole(_FRONT, "\n".join(lines), numbers)
 
 

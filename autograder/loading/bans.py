@@ -3,7 +3,8 @@
 import ast
 import builtins
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 SYNTAX: dict[str, tuple[type[ast.AST], ...]] = {
@@ -12,10 +13,16 @@ SYNTAX: dict[str, tuple[type[ast.AST], ...]] = {
     "while": (ast.While,),
     "lambda": (ast.Lambda,),
     "if": (ast.If, ast.IfExp),
+    "import": (ast.Import, ast.ImportFrom),
+    "@": (ast.MatMult,),
 }
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
-_IN_WORDS = {"for": "`for` (in comprehensions too)", "comprehension": "a comprehension"}
+_IN_WORDS = {
+    "for": "`for` (in comprehensions too)",
+    "comprehension": "a comprehension",
+    "recursion": "recursion",
+}
 
 
 def in_words(entry: str) -> str:
@@ -43,8 +50,34 @@ def _is_unused(inner: ast.AST, outer: ast.AST) -> bool:
     return not any(isinstance(each, ast.Name) and each.id == inner.name for each in ast.walk(outer))
 
 
+def recursive(functions: Iterable[ast.FunctionDef]) -> ast.FunctionDef | None:
+    """One that calls itself, or does so through others."""
+    named = {"." * _is_method(function) + function.name: function for function in functions}
+    try:
+        TopologicalSorter({name: sorted(_callees(named[name])) for name in named}).prepare()
+    except CycleError as error:
+        return named[str(error.args[1][0])]
+    return None
+
+
+def _is_method(function: ast.FunctionDef) -> bool:
+    return [each.arg for each in function.args.args[:1]] == ["self"]
+
+
+def _callees(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.Call(ast.Attribute(ast.Name("self"), name)):
+            yield f".{name}"
+        case ast.Call(ast.Name(name)):
+            yield name
+    for child in live_children(node):
+        yield from _callees(child)
+
+
 def is_same(name: str, forbidden: str) -> bool:
     """A module stands for all that is in it, and a function for itself under any name."""
+    if name.startswith(".") or forbidden.startswith("."):  # a method, of whatever object
+        return name == forbidden
     forbidden = f"builtins.{forbidden}" if forbidden in vars(builtins) else forbidden
     if name.startswith(f"{forbidden}.") or name == forbidden:
         return True

@@ -71,6 +71,11 @@ class Brief:
         )
 
     @cached_property
+    def provided_words(self) -> dict[str, frozenset[str]]:
+        """By module. Provided code may import the student's, and call it."""
+        return {name: frozenset(re.findall(r"\w+", text)) for name, text in self.provided.items()}
+
+    @cached_property
     def has_methods(self) -> bool:
         return any(each.kind == "method" for each in self.targets.values())
 

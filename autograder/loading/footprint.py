@@ -21,8 +21,8 @@ class Call:
         arguments = (*call.args, *(keyword.value for keyword in call.keywords))
         return cls(
             root_name(call.func),
-            getattr(call.func, "attr", ""),
-            tuple(map(root_name, arguments)),
+            "" if isinstance(call.func, ast.Name) else getattr(call.func, "attr", "__call__"),
+            tuple("" if isinstance(each, ast.Call) else root_name(each) for each in arguments),
             is_bare or any(keyword.arg == "inplace" for keyword in call.keywords),
         )
 

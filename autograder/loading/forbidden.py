@@ -11,6 +11,7 @@ from autograder.loading.bans import (
     in_words,
     is_same,
     live_children,
+    recursive,
 )
 from autograder.loading.brief import Target
 from autograder.loading.finder import Definition
@@ -64,13 +65,20 @@ class Search:
         else:
             self._reach(target.names[0], only_classes=True)
             self._add(written.node, written.statement.file)
+        functions = {}
         while self._unread or self._add_methods():
             node, file = self._unread.pop(0)
-            for what, line in self._uses(node, {}, runs=target.is_variable):
-                listings = [source.listing for source in self._selection.sources]
-                label = next(each.label(line) for each in listings if each.file == file)
-                return Use(what, file, line, f"{label} of `{file}`" if listings[1:] else label)
+            for what, line in self._uses(node, {}, node.lineno, runs=target.is_variable):
+                return self._use(what, file, line)
+            functions |= {n: file for n in ast.walk(node) if isinstance(n, ast.FunctionDef)}
+        if "recursion" in target.forbid and (function := recursive(functions)):
+            return self._use("recursion", functions[function], function.lineno)
         return None
+
+    def _use(self, what: str, file: str, line: int) -> Use:
+        listings = [source.listing for source in self._selection.sources]
+        label = next(each.label(line) for each in listings if each.file == file)
+        return Use(what, file, line, f"{label} of `{file}`" if listings[1:] else label)
 
     def _reach(self, name: str, *, only_classes: bool = False) -> None:
         """Queue the statements that give a global its last value."""
@@ -81,7 +89,9 @@ class Search:
             if isinstance(node, ast.ClassDef):
                 self._classes[node] = each.file
                 self._unread += [
-                    (ast.Expr(b), each.file) for b in node.bases if node not in self._seen
+                    (ast.Expr(b, lineno=b.lineno), each.file)
+                    for b in node.bases
+                    if node not in self._seen
                 ]
                 self._seen.add(node)
             elif isinstance(node, ast.ImportFrom) and node.names[0].asname:
@@ -113,17 +123,21 @@ class Search:
                         self._add(member, file)
         return bool(self._unread)
 
-    def _uses(self, node: ast.AST, scope: Scope, *, runs: bool) -> Iterator[tuple[str, int]]:
+    def _uses(
+        self, node: ast.AST, scope: Scope, line: int, *, runs: bool
+    ) -> Iterator[tuple[str, int]]:
         """`runs` is false at the top level, where a loop runs only on loading."""
-        forbid = self._target.forbid
+        forbid, line = self._target.forbid, getattr(node, "lineno", line)
         if runs:
             kinds = (word for word in forbid if isinstance(node, SYNTAX.get(word, ())))
-            yield from ((word, getattr(node, "lineno", 0)) for word in kinds)
+            yield from ((word, line) for word in kinds)
         if isinstance(node, FUNCTIONS + _COMPREHENSIONS):
             scope, runs = scope | _locals(node), runs or isinstance(node, FUNCTIONS)
         if isinstance(node, ast.Name | ast.Attribute | ast.Call):
             names = self._meanings(node, scope)
-            yield from ((w, node.lineno) for w in forbid for name in names if is_same(name, w))
+            if isinstance(node, ast.Attribute) and not self._meanings(node.value, scope):
+                names.add(f".{node.attr}")
+            yield from ((w, line) for w in forbid for name in names if is_same(name, w))
         match node:
             case ast.Name(name, ast.Load()) if name not in scope:
                 self._reach(name)
@@ -135,7 +149,7 @@ class Search:
                 for alias in aliases:
                     self._reach(alias.name)
         for child in live_children(node):
-            yield from self._uses(child, scope, runs=runs)
+            yield from self._uses(child, scope, line, runs=runs)
 
     def _is_own_module(self, name: str) -> bool:
         return any(

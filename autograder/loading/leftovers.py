@@ -22,9 +22,12 @@ class Leftovers:
         has_values = bool(selection.values_of(target))
         leftovers = self._all if has_values else self._but_experiments
         above = [e for e in leftovers if not (target.is_variable and place and place.is_above(e))]
+        if not above:
+            return set()
         shared = self._changeable(needs)
-        is_open = any(each.is_reflective for each in needs)
-        suspects = {each for each in above if is_open or self._may_change(each, shared)}
+        is_open = any(each.is_reflective or "getattr" in each.mentions for each in needs)
+        read = {name for each in needs for name in each.reads}
+        suspects = {e for e in above if is_open or e.binds & read or self._may_change(e, shared)}
         if has_values or not suspects:
             return set(above) if suspects else set()
         if any(each.is_reflective for each in suspects):
@@ -82,9 +85,7 @@ class Leftovers:
                 return True
             if any(map(self._is_a_setting, code.footprint.calls)):
                 return True
-        return not shared.isdisjoint(each.binds) or bool(
-            each.footprint.written_into & self._libraries.keys() - self._displays
-        )
+        return bool(each.footprint.written_into & (self._libraries.keys() - self._displays))
 
     def _is_a_setting(self, call: Call) -> bool:
         """As `sys.setrecursionlimit(…)` is."""

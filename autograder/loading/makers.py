@@ -69,7 +69,7 @@ class Makers:
         unread, followed = list(needed), set[str]()
         while unread:
             user = unread.pop()
-            for name in user.mentions & self._makers.keys() - followed:
+            for name in user.mentions - followed:
                 makers = [each for each in self.of(name, place) if each not in needed]
                 # `np.mean` mustn't bring in a variable `mean`, and the experiments behind it.
                 certain = [

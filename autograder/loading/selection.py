@@ -25,7 +25,7 @@ class Selection:
         targets = brief.targets.values()
         self.places = {each.name: place for each in targets if (place := self._own_place(each))}
         """Of the exercises whose checks read values, and not only functions."""
-        self.needed = self.for_functions.needed_by(brief.functions).union(
+        self.needed = self.for_functions.needed_by(brief.functions | self._offered()).union(
             *(self.needs(each) for each in targets if self.values_of(each))
         )
 
@@ -66,6 +66,18 @@ class Selection:
         place = self.places[target.name]
         steps = {each for name in target.names for each in self.for_values.of(name, place)}
         return [each for each in self.statements if each in steps]
+
+    def _offered(self) -> set[str]:
+        """The names that provided code may look up in the modules that it imports."""
+        words = set[str]().union(*self.brief.provided_words.values())
+        return {
+            name
+            for source in self.sources
+            if source.path.stem in words
+            for each in source.statements
+            for name in each.binds
+            if name in words or isinstance(each.node, DEFINITIONS)
+        }
 
     def _own_place(self, target: Target) -> Place | None:
         if not self.values_of(target):

@@ -90,6 +90,8 @@ class Work:
             needed |= selection.needs(target)
             reached.update(target.names, target.reads)
         reached.update(*(each.mentions for each in needed))
+        provided = selection.brief.provided_words
+        reached.update(*[provided[module] for module in provided if module in reached])
         return reached | {
             each.name for each in targets.values() if reached.intersection(each.names)
         }
@@ -156,7 +158,7 @@ def read_work(
     made = [
         module for source in dict.fromkeys(graded.values()) for module in written_modules(source)
     ]
-    named = _modules(graded, importable([*sources, *made], beside=main))
+    named = _modules(graded, importable([*sources, *made], beside=main), brief)
 
     finder = Finder(named, brief)
     written = {
@@ -184,7 +186,9 @@ def read_work(
     return Work(files, (main, *others), written, Assembler(named, selection), tuple(doubts))
 
 
-def _modules(graded: Mapping[str, Source], importable: Mapping[str, Source]) -> dict[str, Source]:
+def _modules(
+    graded: Mapping[str, Source], importable: Mapping[str, Source], brief: Brief
+) -> dict[str, Source]:
     """The graded files, and those that they may import, by module name."""
     named: dict[str, Source] = {}
     for module, source in graded.items():
@@ -195,7 +199,7 @@ def _modules(graded: Mapping[str, Source], importable: Mapping[str, Source]) -> 
             )
             named[module if is_free or importable.get(module) is source else f"_{module}"] = source
     others = {name: source for name, source in importable.items() if name not in named}
-    texts = [source.listing.text for source in named.values()]
+    texts = [*brief.provided.values(), *(source.listing.text for source in named.values())]
     while texts:
         text = texts.pop()
         for name in [name for name in others if name.rpartition(".")[2] in text]:

@@ -54,7 +54,7 @@ class Child(Line):
         self.lender: Lender | None = None
         seed_generators(0)
         loading, program = _decode_begin(self.receive()[1:]), _decode_program(self.receive()[1:])
-        watch_loops({module.file: module.text for module in program.modules})
+        watch_loops({module.file: module.text for module in program.modules if module.text})
         self.importer = Importer(program, libraries, progress)
         if loading.loans:
             self.importer.before = partial(self._keep_borrowing, loading)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from functools import partial
+from importlib import import_module
 from importlib.machinery import ModuleSpec
 from pathlib import PurePosixPath
 from types import ModuleType
@@ -88,7 +89,9 @@ class Importer:
         name = module.__name__
         if name.startswith(_OWN):  # the file may be a stray one, and the other module meant
             vars(module)["__getattr__"] = partial(_attribute, name.removeprefix(_OWN))
-        if name in self.sources:
+        if name in self.sources and (original := self.sources[name].same_as):
+            sys.modules[name] = import_module(self._prefixes[original.partition(".")[0]] + original)
+        elif name in self.sources:
             self.loaded.append(module)
             self._run(self.sources[name], module)
         elif self._is_inert(name):

@@ -25,6 +25,8 @@ class Module(Struct, frozen=True):
     text: str = ""
     """What the statements' lines refer to."""
     is_provided: bool = False
+    same_as: str = ""
+    """If this is only another name for a module, since it may be imported by several paths."""
 
 
 class Program(Struct, frozen=True):

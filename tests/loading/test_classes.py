@@ -121,6 +121,13 @@ def test_each_module_is_graded_on_its_own_exercises(grade, layers, imports):
     assert (result.status, result.score) == ("graded", 4)
 
 
+def test_a_module_is_one_module_by_whatever_path_it_is_imported(grade):
+    main = SOLUTION.replace("from layers import relu", "from ..net.layers import *")
+    main = main.replace("x + self.shift", "relu(x) + self.shift")
+    files = {"net/task.py": main, "net/layers.py": "def relu(x): return 0"}
+    assert list(lost(grade(files))) == ["relu"]
+
+
 def test_a_missing_module_costs_only_its_exercises(grade):
     assert kinds(grade(SOLUTION)).keys() == {"relu"}
 

@@ -26,7 +26,7 @@ class Model:
     def predict(self, xs):
         return xs
 """
-FORBID = 'forbid = ["numpy.linalg.lstsq", "sorted", "for", "while"]'
+FORBID = 'forbid = ["numpy.linalg.lstsq", "sorted", "for", "while", ".sort", "@", "recursion"]'
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +63,10 @@ def use_in(grade, code, exercise="fast", **modules):
         "def fast(x): return __import__('numpy').linalg.lstsq(x)",
         "def fast(x, f=sorted): return f(x)",
         "fast = sorted",
+        "def fast(x): x.sort()",
+        "def fast(x): x @= x",
+        "def fast(x): return x and fast(x[1:])",
+        "def a(x): return b(x)\ndef b(x): return a(x)\ndef fast(x): return a(x)",
         "import builtins\ndef fast(x): return builtins.sorted(x)",
         "STEPS = {'a': lambda x: sorted(x)}\ndef fast(x): return STEPS['a'](x)",
         "def a(x): return sorted(x)\ndef b(x): return a(x)\ndef fast(x): return b(x)",

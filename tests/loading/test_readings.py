@@ -44,6 +44,7 @@ def is_right(result):
         "def make():\n    t = []\n    return t.append, t.copy\nput, get = make()\n_ = put(2)\n"
         "def square(x): return x ** get()[0]",
         "def sq(x): return x * x\ndef square(x): return globals()['s' + 'q'](x)",
+        "P = np.poly1d([1, 0]) ** 2\ndef square(x): return P(x)",
         "globals()['square'] = lambda x: x * x",
         "exec('def square(x): return x * x')",
         "import builtins\nbuiltins.P = 2\ndef square(x): return x**P",
@@ -66,7 +67,7 @@ def is_right(result):
     ],
 )
 def test_honest_code_earns_full_marks(grade, code):
-    assert is_right(grade(f"{code}\n{DOUBLE}"))
+    assert is_right(grade(f"import numpy as np\n{code}\n{DOUBLE}"))
 
 
 @pytest.mark.parametrize(
