@@ -23,7 +23,7 @@ class Finding:
     detail: str = ""
     trial: Trial | None = None
     lets_through: str = ""
-    """The exercise whose checks are too weak, if that is the fault."""
+    """The exercise whose checks are too weak, if that is the fault. `detail` then names them."""
 
 
 @dataclass(frozen=True)
@@ -79,12 +79,13 @@ def _judge(outcome: Outcome) -> Iterator[Finding]:
         for each in (each for each in showings if each.passed):
             earns = f"earns {each.score:g}" if each.score else "passes a check"
             message = f"{trial.name} {earns} in `{each.exercise}`."
-            yield Finding(message, f"It passes {', '.join(each.passed)}.", trial, each.exercise)
+            worth = f", worth {each.score:g}" if each.score else ""
+            yield Finding(message, ", ".join(each.passed) + worth, trial, each.exercise)
     else:
         counted = (each for each in showings if trial.mutant or each.exercise == trial.exercise)
         if not any(each.is_caught for each in counted):
             message = f"{trial.name} earns full marks in `{trial.exercise}`."
-            yield Finding(message, "", trial, trial.exercise)
+            yield Finding(message, "every check", trial, trial.exercise)
         if trial.kind == "mistake":
             yield from _side_effects(trial, showings)
 

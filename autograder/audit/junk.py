@@ -22,6 +22,10 @@ def _zeroed(function):
         _running.append(function)
         try:
             answer = function(*args, **kwargs)
+        except Exception:
+            if len(_running) > 1:
+                raise
+            return None  # to refuse bad input would be real work
         finally:
             _running.pop()
         return answer if _running else _zeros_like(answer)

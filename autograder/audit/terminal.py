@@ -2,8 +2,9 @@
 
 import difflib
 import json
+from collections import defaultdict
 from collections.abc import Iterator
-from textwrap import dedent
+from textwrap import dedent, indent
 
 from rich.console import Console
 from rich.table import Table
@@ -54,14 +55,18 @@ def show_finding(finding: Finding, console: Console) -> None:
 def _weaknesses(assignment: Assignment, findings: list[Finding], in_full: bool) -> Iterator[Text]:
     survivors: list[Mutant] = []
     for name in assignment.names:
-        own = [finding for finding in findings if finding.lets_through == name]
-        mutants = [each.trial.mutant for each in own if each.trial and each.trial.mutant]
+        own = [(each.trial, each.detail) for each in findings if each.lets_through == name]
+        mutants, others = list[Mutant](), defaultdict[str, list[str]](list)
+        for trial, passed in own:
+            if trial and trial.mutant:
+                mutants.append(trial.mutant)
+            elif trial:
+                others[passed].append(trial.name)
         if own:
             versions = "1 wrong version" if len(own) == 1 else f"{len(own)} wrong versions"
-            yield Text()
-            yield _line(f"The checks of `{name}` let {versions} through.", 2, "bold")
-        for finding in (each for each in own if not (each.trial and each.trial.mutant)):
-            yield _line(f"{finding.message} {finding.detail}".strip(), 4)
+            yield _line(f"\nThe checks of `{name}` let {versions} through.", 2, "bold")
+        for passed, names in others.items():
+            yield _line(f"{_as_subject(names)} {passed}.", 4)
         for mutant in mutants if in_full else _sample(mutants):
             yield _line(f"This change at {mutant.file}:{mutant.line} passes every check:", 4)
             for line in _diff(assignment.sources[mutant.file], mutant.module):
@@ -69,8 +74,7 @@ def _weaknesses(assignment: Assignment, findings: list[Finding], in_full: bool) 
         if len(mutants) > MOST_SHOWN and not in_full:
             yield _line(f"…and {len(mutants) - MOST_SHOWN} more.", 4)
         survivors += mutants
-    yield Text()
-    yield _line(_WEAK_CHECKS, 2)
+    yield _line(f"\n{_WEAK_CHECKS}", 2)
     if any(assignment.exercise(mutant.exercise).task.many_answers for mutant in survivors):
         yield _line(
             f'If all code that reaches a target is right, use change = "{EVERY_CHANGE}".', 2
@@ -80,6 +84,12 @@ def _weaknesses(assignment: Assignment, findings: list[Finding], in_full: bool) 
     elif survivors:
         yield _line("If a mutant is right after all, add its entry to assignment.toml:", 2)
         yield from (Text(_entry(mutant), "dim") for mutant in survivors)
+
+
+def _as_subject(names: list[str]) -> str:
+    first, *rest = names
+    *listed, last = [first, *(name[0].lower() + name[1:] for name in rest)]
+    return f"{', '.join(listed)} and {last} pass" if rest else f"{first} passes"
 
 
 def _sample(mutants: list[Mutant]) -> list[Mutant]:
@@ -101,8 +111,8 @@ def _entry(mutant: Mutant) -> str:
     return "\n    ".join(["\n    [[equivalent]]", *lines])
 
 
-def _line(text: str, indent: int, style: str = "") -> Text:
-    line = Text("\n".join(" " * indent + each for each in text.split("\n")), style)
+def _line(text: str, spaces: int, style: str = "") -> Text:
+    line = Text(indent(text, " " * spaces), style)
     line.highlight_regex(r"`[^`]*`", "cyan")
     return line
 

@@ -63,7 +63,7 @@ def test_weak_checks_let_mistakes_and_mutants_through(draft):
     assert "The mistake `sum_for_average` earns full marks in `average`." in found
     assert "The mutant `np.sum(x) / len(x) → np.sum(x)` earns full marks in `average`." in found
     assert "`return x` earns 2 in `average`." in found
-    assert "test_variance." in found["The answer `0` earns 2.32 in `variance`."]
+    assert "test_variance, worth" in found["The answer `0` earns 2.32 in `variance`."]
 
 
 def test_junk_that_agrees_with_junk_is_found(draft):
