@@ -54,12 +54,12 @@ def names_read(workspace: Workspace) -> defaultdict[str, set[str]]:
     return names
 
 
-def share(points: float, checks: list[Check]) -> tuple[Check, ...]:
-    """Turn weights into whole hundredths of a point that add up exactly."""
-    weighted = [check for check in checks if check.weight]
+def share(points: float, checks: list[Check], *, is_rounded: bool) -> tuple[Check, ...]:
+    """Turn weights into points that add up exactly, as whole hundredths if they are rounded."""
+    weighted, digits = [check for check in checks if check.weight], 2 if is_rounded else 12
     total = sum(check.weight for check in weighted)
-    shares = {check: round(points * check.weight / total, 2) for check in weighted[:-1]}
-    shares |= dict.fromkeys(weighted[-1:], round(points - sum(shares.values()), 2))
+    shares = {check: round(points * check.weight / total, digits) for check in weighted[:-1]}
+    shares |= dict.fromkeys(weighted[-1:], round(points - sum(shares.values()), digits))
     return tuple(replace(check, points=shares.get(check, 0.0)) for check in checks)
 
 

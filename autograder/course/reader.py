@@ -84,8 +84,10 @@ def assignment_from(
         form = 0.0 if outline.checks_only else round(task.points * FORM_SHARE, 2)
         argument_points = 0.0 if kind == "variable" or task.changes_arguments else form
         own = [check for check in checks if check.exercise == task.name]
-        shared = share(task.points - (form + argument_points), own)
-        for message in _unshared_points(task, shared, outline):
+        shared = share(
+            task.points - (form + argument_points), own, is_rounded=not outline.checks_only
+        )
+        for message in _unshared_points(task, shared):
             raise refuser(task)(message)
         return Exercise(
             task=task,
@@ -165,13 +167,13 @@ def _home(task: Task, modules: Mapping[str, Regions], solution: ModuleType, refu
     return file
 
 
-def _unshared_points(task: Task, checks: tuple[Check, ...], outline: Outline) -> Iterator[str]:
+def _unshared_points(task: Task, checks: tuple[Check, ...]) -> Iterator[str]:
     weighted = [check.points for check in checks if check.weight]
     if not checks:
         yield f'`{task.name}` has no check. Mark a test with @check("{task.name}").'
     elif task.points and not weighted:
         yield f"every check of `{task.name}` has weight 0. For practice, set points = 0."
-    elif task.points and min(weighted) <= 0 and not outline.checks_only:
+    elif task.points and min(weighted) <= 0:
         yield f"`{task.name}` has too few points to share among its checks."
 
 

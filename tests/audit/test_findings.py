@@ -70,7 +70,12 @@ def test_junk_that_agrees_with_junk_is_found(draft):
     agreement = "assert_close(student.variance(x), student.average(x))"
     add_check(draft, "variance", f"x = np.array([0.0, 2.0])\n{agreement}")
     subjects = {message.partition(" earns")[0] for message in findings(draft)}
-    assert subjects == {"The answer `0`", "The answer `1`", "An answer of zeros"}
+    assert subjects == {
+        "The answer `0`",
+        "The answer `1`",
+        "The answer `None`",
+        "An answer of zeros",
+    }
 
 
 def test_a_survivor_comes_with_the_entry_that_excuses_it(draft, capsys):

@@ -179,6 +179,13 @@ def test_files_read_the_same_as_windows_saves_them(draft, encoding):
     assert saved.exercises[0].mistakes == clean.exercises[0].mistakes
 
 
+def test_with_checks_only_the_shares_are_exact(draft):
+    draft.edit("assignment.toml", "seed =", "checks_only = true\nseed =")
+    draft.edit("assignment.toml", "points = 3", "points = 0.5")
+    variance = read_assignment(draft.folder).exercise("variance")
+    assert [check.points for check in variance.checks] == [0.125, 0.375]
+
+
 def test_checks_share_the_points_by_weight(draft):
     variance = read_assignment(draft.folder).exercise("variance")
     assert [check.points for check in variance.checks] == [0.68, 2.02]
