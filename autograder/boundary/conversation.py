@@ -60,6 +60,7 @@ class Conversation(Peer):
         self._handed_back: list[bool] = []
         """For each earlier answer in the present request: could the solution's be another?"""
         self._named: dict[str, Handle] = {}
+        self._displaced: set[str] = set()
         self._stdout = sys.stdout
         self._is_open = True
 
@@ -75,7 +76,9 @@ class Conversation(Peer):
             if operation in ("repr", "str"):
                 return Handle.__repr__(handle)
             raise AttributeError("this object was kept beyond the end of its check")
-        if handle is self.student and operation == "getattr" and self._is_named(args[0]):
+        if handle is self.student and operation != "getattr":
+            self._displaced.add(args[0])
+        elif handle is self.student and args[0] not in self._displaced and self._is_named(args[0]):
             return self._named[args[0]]
         call = observe(self.interface, self.own, handle, operation, args, kwargs)
         request = self._request(vars(handle)["_target"], call, args, kwargs)
@@ -133,7 +136,9 @@ class Conversation(Peer):
             notes["random"] = Packer().pack(global_states())
         if sys.stdout is not self._stdout:
             notes["print"] = True
-        call.is_standalone &= not (any(self._handed_back) or self.is_seeded or "changes" in notes)
+        call.is_standalone &= not (
+            any(self._handed_back) or self.is_seeded or self._displaced or "changes" in notes
+        )
         return request
 
     def _exchange(self, request: Request, call: Observation, values: Sequence[Any]) -> Any:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from functools import partial
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -19,7 +20,8 @@ def stays_here(value: Any) -> bool:
         return not isinstance(value.__self__, ModuleType | type(None) | type) or (
             isinstance(value.__self__, type) and stays_here(value.__self__)
         )
-    return isinstance(value, Iterator) or not is_library(type(value).__module__)
+    is_wrapper = isinstance(value, partial) or (callable(value) and hasattr(value, "__wrapped__"))
+    return is_wrapper or isinstance(value, Iterator) or not is_library(type(value).__module__)
 
 
 def require_access(target: Any, operation: str, args: list[Any]) -> None:

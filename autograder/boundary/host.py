@@ -3,7 +3,7 @@
 import inspect
 import io
 from collections.abc import Callable, Iterable
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,7 @@ from autograder.boundary.randomness import global_states, set_global_states
 from autograder.values.packer import ARRAY, CODED, Observer, Packed, Packer
 
 LONGEST_PRINTED = 100_000
+_ABSENT = object()
 
 
 class Host(Peer):
@@ -32,6 +33,8 @@ class Host(Peer):
         self._describe = describe
         self._answers: list[Any] = []
         """One for each request of the case, since the check may hand any part of one back."""
+        self._displaced: dict[str, Any] = {}
+        """What names held before the check set or deleted them. It may still know that by name."""
         self._state_of_argument = Observer(self.libraries).state_of
 
     def start_case(self) -> None:
@@ -45,7 +48,11 @@ class Host(Peer):
     def find(self, target: Any) -> Any:
         if type(target) is int:
             return self.exported[target]
-        return self.module if target is None else getattr(self.module, target)
+        if target is None:
+            return self.module
+        return (
+            self._displaced[target] if target in self._displaced else getattr(self.module, target)
+        )
 
     def unpack_reference(self, packed: Packed, depth: int) -> Any:
         if packed[1] == "name":
@@ -95,9 +102,7 @@ class Host(Peer):
         kwargs = dict(zip(names, values[len(packed) :], strict=True))
         run = partial(OPERATIONS[operation], subject, *args, **kwargs)
         if target is None and operation != "getattr":
-            self._undo.append(
-                partial(_restore, subject, args[0], getattr(subject, args[0], _ABSENT))
-            )
+            self._displace(args[0])
         if "random" in asked:
             set_global_states(Packer().unpack(asked["random"]))
         printed = io.StringIO()
@@ -112,13 +117,16 @@ class Host(Peer):
             if printed.tell():
                 notes["printed"] = printed.getvalue()[:LONGEST_PRINTED].encode(errors="replace")
 
+    def _displace(self, name: str) -> None:
+        if name not in self._displaced:
+            self._displaced[name] = getattr(self.module, name, _ABSENT)
+            self._undo.append(partial(self._restore, name))
 
-_ABSENT = object()
-
-
-def _restore(module: Any, name: str, value: Any) -> None:
-    with suppress(AttributeError):
-        delattr(module, name) if value is _ABSENT else setattr(module, name, value)
+    def _restore(self, name: str) -> None:
+        if (value := self._displaced.pop(name)) is not _ABSENT:
+            setattr(self.module, name, value)
+        elif hasattr(self.module, name):
+            delattr(self.module, name)
 
 
 def _own_names(function: Any, names: list[str], positions: list[int]) -> list[str]:

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from inspect import isroutine
 from types import GeneratorType
 from typing import Any
 
@@ -88,9 +89,13 @@ class Objects(Packer):
             bool(value)  # it isn't known yet, and neither is this call
         if not self.is_trusted or stays_here(value):
             return self.export(value)
-        module = getattr(value, "__module__", None) or type(value).__module__
-        library = module.partition(".")[0]
+        is_named = isinstance(value, type | np.ufunc) or isroutine(value)
+        library = str(getattr(value if is_named else type(value), "__module__", "")).partition(".")[
+            0
+        ]
         if not (library in self.listed or library in sys.stdlib_module_names):
+            if callable(value):
+                return self.export(value)
             raise Unsendable(
                 f"a `{type(value).__name__}` can't be sent to a student's code, since it belongs "
                 f"to `{library}`. Add that to `libraries`, or pass its data instead."
@@ -121,7 +126,7 @@ class Objects(Packer):
                 return self.exported[number]
             case "shared", int(number):
                 return self.links[number].value
-            case "share", inner:
+            case "share", inner if not (self.is_trusted and inner[0] == REFERENCE):
                 value = self.unpack(inner, depth + 1)
                 # Of a parcel's changes there is only one to tell: that it is a handle from now on.
                 self._link(value, is_stale=inner[:2] == [REFERENCE, "parcel"])

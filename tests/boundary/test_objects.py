@@ -170,6 +170,9 @@ def test_a_check_may_take_a_function_away_and_hear_what_is_printed(toy):
         with contextlib.redirect_stdout(io.StringIO()) as printed:
             student.two()
         assert printed.getvalue() == "hi\\n"
+        kept = student.one
+        student.one = lambda: 5 * kept()
+        assert (student.one(), student.two()) == (5, 10)
         del student.one
         with pytest.raises(NameError):
             student.two()"""
@@ -181,6 +184,18 @@ def test_a_check_may_take_a_function_away_and_hear_what_is_printed(toy):
     grade = toy(right, checks, {"one": "", "two": ""})
     assert scores(grade(right)) == [10, 10]
     assert scores(grade(right.replace("2 * one()", "2"))) == [10, 5.5]
+
+
+def test_any_callable_may_be_a_callback(toy):
+    body = """
+        import functools, scipy.special
+        def double(x, by=2): return by * x
+        for f in np.vectorize(double), functools.cache(double), functools.partial(double, by=2):
+            assert student.apply(f, 3) == 6
+        for f in np.exp, np.float32, abs, [3].count, scipy.special.expit, scipy.special.softmax:
+            assert student.apply(f, 3) == f(3)"""
+    right = "def apply(f, x): return f(x)"
+    assert scores(toy(right, [("apply", body)], {"apply": ""})(right)) == [10]
 
 
 def test_a_value_that_cannot_be_sent_is_the_authors_error(toy):
