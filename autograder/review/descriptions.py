@@ -57,7 +57,7 @@ def _subject(decision: Decision, names: bool) -> str:
             size = counted(len(students), "student") if students else "students"
             return f"the note for a group of {size} in `{exercise}`"
         case decisions.GroupException(student, exercise):
-            return f"the exception of {desk.who(student)} from their group in `{exercise}`"
+            return f"an exception for {desk.who(student)} from the group's note in `{exercise}`"
         case decisions.RubricChange(question):
             return f"an item of the rubric of `{question}`"
         case decisions.TakeBack(run):

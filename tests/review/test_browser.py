@@ -223,7 +223,7 @@ def test_a_long_answer_scrolls_by_key_and_its_question_leads_to_the_next(
     desk.open(graded_class.answer_address("s001"))
     desk.page.click("#tick-cost")
     desk.press("PageDown")
-    assert desk.page.evaluate("document.querySelector('#left').scrollTop") > 0
+    assert desk.page.evaluate("document.querySelector('#left').scrollTop") > 0, desk.text("main")
     desk.press("Enter", "1", "Enter", "Enter")
     desk.settle()
     assert desk.text("#answer").strip() == "No."

@@ -22,16 +22,20 @@ def index() -> str:
 def show(first: str, second: str) -> str:
     if not (ranking := desk.pairing.ranking(desk.book)):
         return render_template("comparing.html")
-    circles = [*ranking.striking, *ranking.ordinary]
-    pairs = [(pair, circle) for circle in circles for pair in circle.pairs]
-    place = found(n for n, (p, _) in enumerate(pairs) if (p.first, p.second) == (first, second))
-    pair, circle = pairs[place]
+    pair, circle, circles = found(
+        (pair, circle, circles)
+        for circles in (ranking.striking, ranking.ordinary)
+        for circle in circles
+        for pair in circle.pairs
+        if (pair.first, pair.second) == (first, second)
+    )
+    pairs = [each for circle in circles for each in circle.pairs]
     return render_template(
         "pair.html",
         ranking=ranking,
         pair=pair,
         circle=circle,
-        is_striking=circle in ranking.striking,
-        neighbours=neighbours([each for each, _ in pairs], place),
+        is_striking=circles is ranking.striking,
+        neighbours=neighbours(pairs, pairs.index(pair)),
         matches=matches_of(pair, ranking, desk.book),
     )

@@ -48,6 +48,7 @@ export function edit(form) {
 export function discard(form) {
   edited.delete(form);
   dismiss(form);
+  if (last.form === form && !last.undo && !last.isPending) changeNothing();
   catchUp();
 }
 
@@ -91,7 +92,7 @@ export function undo() {
     isStale = true;
     if (!change.undo) return announce(undoing, "Nothing was changed.");
     const reply = await post(change.undo, [], form);
-    if (!reply.ok && !reply.overrule) Object.assign(undoing, change, { isUndone: false });
+    if (!reply.ok && !reply.overrule) Object.assign(undoing, change); // it can be tried again
     announce(undoing, reply.ok ? reply.message : `Not undone. ${reply.message}`);
   });
   if (change.page !== here()) move(change.page);
@@ -203,7 +204,7 @@ const dismiss = (form) => keepingFocus(() => $(".problem", form)?.remove());
 function announce(change, message) {
   if (change !== last) return change;
   const { undo, page, canUndo } = change;
-  sessionStorage[home] = JSON.stringify({ undo, page, canUndo: Boolean(undo), message });
+  sessionStorage[home] = JSON.stringify(undo ? { undo, page, canUndo, message } : {});
   $("#last").hidden = !message;
   $("#last button").hidden = !canUndo;
   write($("#last span"), message ?? "");
