@@ -217,13 +217,13 @@ def test_a_long_answer_scrolls_by_key_and_its_question_leads_to_the_next(
     desk, graded_class, modules
 ):
     graded_class.add_question("why_not")
-    lines = "\\n".join(["So."] * 200)
-    graded_class.hand_in("s001", f"{modules['s003']}\nanswer_why_descent = '{lines}'")
+    lines = "So.\n" * 200
+    graded_class.hand_in("s001", f"{modules['s003']}\nanswer_why_descent = '''{lines}'''")
     graded_class.hand_in("s005", modules["s003"], {"questions": (Answer("why_not", "No."),)})
     desk.open(graded_class.answer_address("s001"))
     desk.page.click("#tick-cost")
     desk.press("PageDown")
-    assert desk.page.evaluate("document.querySelector('#left').scrollTop") > 0, desk.text("main")
+    assert desk.page.evaluate("document.querySelector('#left').scrollTop") > 0
     desk.press("Enter", "1", "Enter", "Enter")
     desk.settle()
     assert desk.text("#answer").strip() == "No."

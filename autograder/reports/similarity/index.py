@@ -69,7 +69,7 @@ class Index:
             return True
         for holders in range(2, len(np.unique(parts)) + 2):
             by_part = np.bincount(parts, self._weights[shared] * (self._counts[shared] <= holders))
-            reach = max(1, np.count_nonzero(by_part >= LEAST_IN_A_PART))
+            reach = max(1, int((by_part >= LEAST_IN_A_PART).sum()))
             if by_part.sum() >= LEAST_SHARED and reach >= holders - 1:
                 return True
         return False

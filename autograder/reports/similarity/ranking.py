@@ -72,7 +72,7 @@ def rank_class(book: Gradebook) -> Ranking:
 
 def _holding(book: Gradebook, standing: Standing, known: Collection[int]) -> np.ndarray:
     parts = {task.name: number for number, task in enumerate(standing.outline.tasks)}
-    held = {}
+    held: dict[int, tuple[int, float, int]] = {}
     for passage in passages_of(book, standing):
         part = parts.get(passage.name, parts.get(passage.name.partition(".")[0], -1))
         held |= {
