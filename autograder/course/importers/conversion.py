@@ -41,7 +41,7 @@ NOTES_FILE = "LEFT_OUT.md"
 Trial = Callable[[Assignment], Mapping[str, str]]
 """Grades the solution. Gives the checks that it fails, by name, each with the reason."""
 
-_NOTEBOOK_TOOLS = {"IPython", "ipywidgets", "nbgrader", "otter", "pytest", "requests"}
+_NOTEBOOK_TOOLS = {"IPython", "ipywidgets", "nbgrader", "otter", "pip", "pytest", "requests"}
 
 
 @dataclass(frozen=True)

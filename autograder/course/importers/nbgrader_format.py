@@ -126,17 +126,11 @@ def _add_tests(
     tests: tuple[Test, ...] = (test,)
     if not test.public and re.search(r"""(?m)^\s*(?!pass$)[^#"'\s]""", shown):
         tests = (Test(number, f"{name}_visible", shown, points=0, public=True), test)
-    earlier = [part for part in original.parts if isinstance(part, Tested)]
-    if earlier and not answers:  # one more test of the same answer
-        last = earlier[-1]
-        original.parts.remove(last)
-        known_as = (*last.known_as, name)
-        tested = replace(last, cell=number, known_as=known_as, tests=(*last.tests, *tests))
-    else:
-        names = [each for _, each in answers if each]
-        first_cell = answers[0][0] if answers else number
-        tested = Tested(number, first_cell, [name, *names][-1], (*names[-1:], name), tests)
-    original.parts.append(tested)
+    names = [each for _, each in answers if each]
+    first_cell = answers[0][0] if answers else number
+    tested = Tested(number, first_cell, [name, *names][-1], (*names[-1:], name), tests)
+    if answers or not original.add_to_last(tested):
+        original.parts.append(tested)
 
 
 def _autotests(found: re.Match[str]) -> str:

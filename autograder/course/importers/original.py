@@ -1,6 +1,6 @@
 """A source notebook, in terms that otter's and nbgrader's share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True, order=True)
@@ -86,6 +86,15 @@ class Original:
     files: list[str] = field(default_factory=list)
     """What the tool hands out with the notebook, by paths from its folder."""
     hidden_files: list[str] = field(default_factory=list)
+
+    def add_to_last(self, more: Tested) -> Tested | None:
+        """Give tests that have no answer of their own to the last question with tests, if any."""
+        last = next((part for part in reversed(self.parts) if isinstance(part, Tested)), None)
+        if last:
+            self.parts.remove(last)
+            known_as, tests = last.known_as + more.known_as, last.tests + more.tests
+            self.parts.append(replace(last, cell=more.cell, known_as=known_as, tests=tests))
+        return last
 
     def take_prompt(self, first_cell: int) -> str:
         """Remove the text that ends the parts so far: from a cell on, or else the last of it."""

@@ -208,7 +208,12 @@ def _add_question(
     original.parts += [*answer, *after]
     if tests:
         is_whole = bool(settings.get("all_or_nothing"))
-        original.parts.append(Tested(last_cell, first_cell, name, (name,), tests, is_whole))
+        tested = Tested(last_cell, first_cell, name, (name,), tests, is_whole)
+        if not answer and (last := original.add_to_last(tested)):
+            note = f"`{name}` has no answer of its own, so its tests count towards `{last.name}`."
+            original.notes.append(Note(first_cell, note))
+        else:
+            original.parts.append(tested)
 
 
 def _starter(part: Text | Code, as_code: bool) -> str:
