@@ -19,8 +19,7 @@ _MARKS = re.compile(
 )
 _OWN_HEADING = re.compile(r"### Written question \(.*\)")
 _GENERATED = re.compile(
-    r"#+ (Exercise \d+: .*|Written question \(.*|Hand it in|Submission)|grader\.\w+\(.*|"
-    r"To double-check your work, .*"
+    r"#+ (Exercise \d+: .*|Written question \(.*|Hand it in|Submission)|grader\.\w+\(.*"
 )
 _FILLER = re.compile(r"-{3,}|In\[.*\]:|_Points:_ [\d.]+|")
 
@@ -154,8 +153,11 @@ def _asking_cell(question: Question, cells: list[Cell], handout: Handout) -> int
 
 
 def _new_below(cells: list[Cell], handout: Handout) -> Iterator[Cell]:
-    """Up to the handout's next cell, and what was typed at the top of that."""
-    for cell in cells:
+    """Up to the handout's next cell, and what was typed at the top of that.
+
+    What stands just above otter's last cells is its advice on them, in any version's words.
+    """
+    for cell, following in pairwise([*cells, Cell(0, "")]):
         lines = _lines(cell.text)
         if cell.grade_id or _MARKS.fullmatch(cell.text):
             return
@@ -165,7 +167,7 @@ def _new_below(cells: list[Cell], handout: Handout) -> Iterator[Cell]:
             new = takewhile(lambda line: not handout.has(line), lines)
             yield replace(cell, text="\n".join(new))
             return
-        if lines:
+        if lines and not re.search(r"(?m)^grader\.(check_all|export)\(", following.text):
             yield replace(cell, text=re.sub(r"\A\s*-{3,}\n", "", cell.text))
 
 

@@ -30,7 +30,7 @@ from autograder.course.importers.texts import (
     notes_text,
     outline_text,
 )
-from autograder.course.importers.translation import translate
+from autograder.course.importers.translation import Translation, translate
 from autograder.course.locations import HIDDEN_CHECKS, OUTLINE_FILE, PUBLIC_CHECKS
 from autograder.course.reader import assignment_from
 from autograder.course.workspace import Workspace
@@ -63,6 +63,10 @@ def convert(notebook: Path, folder: Path, seed: int, trial: Trial) -> Conversion
     checks = [translate(placed, flow) for placed in run.tests]
     for check in checks:  # one import that fails mustn't take all checks with it
         check.imports = {line for line in check.imports if is_importable(line, home)}
+    blind = [check for check in checks if _looks_elsewhere(check, run.written)]
+    reason = "This test is left out: a check can't see the files and plots that students make."
+    notes += [_omission(check.placed, reason) for check in blind]
+    checks = [check for check in checks if check not in blind]
     title = _title(original, folder.name)
     top = {"title": title, "seed": seed, "libraries": _libraries(flow, home)}
     from_tests = [each for each in run.working if isinstance(each.owner, Test)]
@@ -124,6 +128,14 @@ def _needed(flow: Flow, tests: list[Placed]) -> set[Statement]:
         ):
             wanted |= {(name, index) for name in flow.changes[each]}
     return flow.needed(wanted)
+
+
+def _looks_elsewhere(check: Translation, written: set[str]) -> bool:
+    """It would find what the solution left behind, and so pass for everybody."""
+    code = "\n".join([check.body, *(each.text for each in check.helpers)])
+    asks_nobody = not check.reads and check.imports and re.search(r"(?i)plot|fig|file", code)
+    sees_plots = re.search(r"\b(gca|gcf|get_fignums)\(", code)
+    return bool(asks_nobody or sees_plots) or any(name in code for name in written)
 
 
 def _omission(placed: Placed, reason: str) -> Note:

@@ -25,10 +25,13 @@ class DryRun:
     tests: list[Placed] = field(default_factory=list)
     """With the outputs that the notebook hadn't saved."""
     notes: list[Note] = field(default_factory=list)
+    written: set[str] = field(default_factory=set)
+    """The names of the files that the solution wrote."""
 
 
 def dry_run(flow: Flow, needed: set[Statement], tests: list[Placed], home: Workspace) -> DryRun:
     run, namespace = DryRun(), {"__name__": "solution"}
+    given = set(home.home.rglob("*"))
     os.environ.setdefault("MPLBACKEND", "Agg")
     with home.entered(), _quiet():
         for index, statement in enumerate([*flow.statements, None]):
@@ -40,6 +43,7 @@ def dry_run(flow: Flow, needed: set[Statement], tests: list[Placed], home: Works
                     run.notes.append(_left_out(statement, error))
                 else:
                     run.working.append(statement)
+    run.written = {path.name for path in set(home.home.rglob("*")) - given if path.is_file()}
     return run
 
 

@@ -1,6 +1,7 @@
 """A source notebook as one program: its statements in order, and what each test leans on."""
 
 import ast
+import re
 from dataclasses import dataclass, replace
 
 from autograder.course.definitions import Definition, set_names
@@ -32,6 +33,8 @@ def read_program(original: Original) -> tuple[Flow, list[Placed]]:
     ]
     owners: list[Code | Test] = [part for part in original.parts if isinstance(part, Code)]
     owners += [test for test, _ in pairs]
+    if any(re.search(r"(?<![\w.])display\(", _text(owner)) for owner in owners):
+        owners.append(Code(0, "from builtins import print as display", None))  # IPython's builtin
     codes = {owner: as_python(_text(owner), owner.cell, original.notes) for owner in owners}
     statements: list[Statement] = []
     for owner in sorted(owners, key=lambda owner: owner.cell):
