@@ -18,7 +18,7 @@ def failing_checks(assignment: Assignment) -> dict[str, str]:
         try:
             rehearse(assignment, check, cases[check.name])
         except Refusal as refusal:  # without the place, in a file that isn't written yet
-            failures[check.name] = re.sub(r"\A.*?\.py:\d+: ", "", str(refusal)).split("\n")[0]
+            failures[check.name] = re.sub(r"\A.*?\.py:\d+: ", "", str(refusal)).split("\n")[0][:300]
     if failures or not assignment.checks:
         return failures
     with Grader(assignment, cases, isolated=can_isolate()) as grader:
@@ -29,5 +29,5 @@ def failing_checks(assignment: Assignment) -> dict[str, str]:
         own = {check.name: check.failure for check in graded.checks}
         for check in exercise.checks:
             if failure := own.get(check.name, graded.failure):
-                failures[check.name] = f"In the sandbox: {failure.message}"
+                failures[check.name] = f"in the sandbox: {failure.message}"
     return failures

@@ -98,7 +98,7 @@ def convert(notebook: Path, folder: Path, seed: int, trial: Trial) -> Conversion
         notes += [
             _omission(
                 check.placed,
-                f"This test is left out, since the solution fails it here. {failures[name]}",
+                f"This test is left out, since the solution fails it here ({failures[name].rstrip('. :')}).",
             )
             for check, name in names.items()
             if name in failures

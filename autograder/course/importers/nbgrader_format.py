@@ -55,7 +55,7 @@ def read_nbgrader(cells: list[Any]) -> Original:
         )
         if "BEGIN HIDDEN TESTS" in source:
             original.notes.append(Note(number, "Hidden tests outside a test cell are left out."))
-        if role.get("solution") and not code.secret:
+        if role.get("solution") and "BEGIN SOLUTION" not in source:
             every_line = frozenset(range(1, code.text.count("\n") + 2))
             code = replace(code, starter="\n".join(stub), secret=every_line)
         model = "\n".join(scheme.text.split("\n")[line - 1] for line in sorted(scheme.secret))
@@ -69,7 +69,7 @@ def read_nbgrader(cells: list[Any]) -> Original:
             original.parts += [manual, replace(code, starter=None)] if is_code else [manual]
         else:
             original.parts.append(code if is_code else Text(number, code.starter or ""))
-        if is_code and code.secret:
+        if is_code and (code.secret or role.get("solution")):
             answers.append((number, "" if role.get("grade") else name))
     return original
 

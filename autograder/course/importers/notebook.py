@@ -9,13 +9,14 @@ from typing import Any
 import nbformat
 
 from autograder.course.importers.nbgrader_format import is_nbgrader, is_release, read_nbgrader
-from autograder.course.importers.original import Code, Malformed, Manual, Original, Tested
+from autograder.course.importers.original import Code, Malformed, Manual, Original, Part, Tested
 from autograder.course.importers.otter_format import is_otter, read_otter
 from autograder.course.importers.support import Support, support_of
 from autograder.errors import Refusal
 from autograder.files import decode
 
 _GIVE_THE_SOURCE = "Give the source notebook, the one with the solutions that you wrote."
+_GAP = re.compile(r"(#.*|pass|raise NotImplementedError.*|(return |.* = )?\.\.\.)?")
 
 
 def read_original(path: Path) -> tuple[Original, Support]:
@@ -34,9 +35,16 @@ def read_original(path: Path) -> tuple[Original, Support]:
         raise Refusal(
             f"{path} has nothing to grade: no tests, and no question that a person marks."
         )
-    if has_tests and not any(isinstance(part, Code) and part.secret for part in original.parts):
-        raise Refusal(f"{path} has tests, but no code is marked as a solution. {_GIVE_THE_SOURCE}")
+    if has_tests and not any(map(_has_a_solution, original.parts)):
+        raise Refusal(f"{path} has tests, but no solutions. {_GIVE_THE_SOURCE}")
     return original, support
+
+
+def _has_a_solution(part: Part) -> bool:
+    if not isinstance(part, Code):
+        return False
+    lines = part.text.split("\n")
+    return not all(_GAP.fullmatch(lines[number - 1].strip()) for number in part.secret)
 
 
 def _cells(path: Path) -> list[Any]:
