@@ -17,6 +17,7 @@ _LOOKS = re.compile(
     r"value_counts|unique|groupby|predict\w*|score|sum|mean|min|max|corr|isna|isnull)\b"
 )
 """Methods whose call, as a statement, only shows something."""
+_DRAWS = re.compile(r"\b(plt|sns|ax\w*)\.|\.plot\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +91,10 @@ class Flow:
                 names |= given
             elif re.search(r"\.(fit\w*|pop)$", callee):
                 names |= free_names([call.func])
+        if _DRAWS.search(code):  # it adds to the figures that its cell has made
+            earlier = self.statements[: self.statements.index(statement)]
+            figures = (s for s in earlier if s.owner is statement.owner and _DRAWS.search(s.text))
+            names = names.union(*(each.binds for each in figures))
         if code and (_CHANCE in statement.uses or "seed(" in code):
             names.add(_CHANCE)
         return (names - self.imported) | statement.binds

@@ -16,6 +16,7 @@ from autograder.course.importers.program import Placed, spelt_names
 from autograder.course.importers.snippets import edited
 
 _OWN_NAMES = {"student", "solution", "check"}
+_PRIMARY = ast.Name | ast.Attribute | ast.Call | ast.Subscript
 
 
 @dataclass(eq=False)
@@ -44,7 +45,7 @@ def translate(placed: Placed, flow: Flow) -> Translation:
     names |= {name: f"{name}_" for name in _OWN_NAMES & rebound}
     lines = [f"{names.get(name, name)} = student.{name}" for name in sorted(local)]
     done.reads |= patched | set(spelt.values())
-    done.body = "\n".join([*lines, _without_type(_renamed(code, names))])
+    done.body = "\n".join([*lines, _for_handles(_renamed(code, names))])
     return done
 
 
@@ -143,17 +144,23 @@ def _names_in(node: ast.AST) -> set[str]:
     return {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
 
 
-def _without_type(code: str) -> str:
-    """`type` would see the handle to a student's object, and not the object."""
-    edits = []
+def _for_handles(code: str) -> str:
+    """What would look at the handle to a student's object, and not at the object."""
+    edits: list[tuple[ast.expr | ast.stmt, str]] = []
     waiting: list[ast.AST] = [ast.parse(code)]
     while waiting:
         match node := waiting.pop():
-            case ast.Call(
-                ast.Name("type"),
-                [ast.Name() | ast.Attribute() | ast.Call() | ast.Subscript() as value],
+            case ast.Compare(
+                ast.Call(ast.Name("type"), [value]),
+                [ast.Eq() | ast.Is()],
+                [ast.Attribute(ast.Name("student")) as kind],
             ):
+                edits.append((node, f"isinstance({ast.unparse(value)}, {ast.unparse(kind)})"))
+            case ast.Call(ast.Name("type"), [value]) if isinstance(value, _PRIMARY):
                 edits.append((node, f"{ast.unparse(value)}.__class__"))
+            case ast.Expr(ast.Call(ast.Name("check_is_fitted"), [value])):
+                fitted = f'hasattr({ast.unparse(value)}, "n_features_in_")'
+                edits.append((node, f'assert {fitted}, "The model isn\'t fitted."'))
             case ast.JoinedStr():
                 pass
             case _:
