@@ -51,10 +51,10 @@ for X in DataLoader(torch.randn(4, 1, 4), batch_size=2, shuffle=True):
     optimizer.step()
 """,
     "matplotlib": """
-import matplotlib.pyplot as plt
-plt.plot([1, 2], label="$x^2$")
+import io, matplotlib.pyplot as plt
+plt.plot([1, 2], label="a line")
 plt.legend()
-plt.gcf().canvas.draw()
+plt.savefig(io.BytesIO())
 plt.show()
 plt.close()
 """,

@@ -11,7 +11,6 @@ import resource
 import signal
 import socket
 import sys
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
@@ -52,7 +51,7 @@ def main() -> None:
         control.send(f"{'library' if isinstance(error, Refusal) else 'machine'} {error}".encode())
         return
     control.send(f"ready {size}".encode())
-    allowed, fork = sorted(libraries.names), _quickest_fork()
+    allowed, fork = sorted(libraries.names), _quickest_fork(libraries)
     while (order := socket.recv_fds(control, 100, 1))[1]:
         connection = socket.socket(fileno=order[1][0])
         if (child := fork()) == 0:
@@ -68,9 +67,9 @@ def main() -> None:
         _attend(child, control)
 
 
-def _quickest_fork() -> Callable[[], int]:
-    """`os.fork` spends a third of its time on other threads' locks, even if there are none."""
-    if threading.active_count() > 1:
+def _quickest_fork(libraries: Libraries) -> Callable[[], int]:
+    """`os.fork` spends a third of its time in hooks, which only other libraries than NumPy need."""
+    if libraries.names != {"numpy"}:
         return os.fork
     c_fork = ctypes.PyDLL(None, use_errno=True).fork
 

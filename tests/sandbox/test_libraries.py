@@ -55,6 +55,11 @@ def test_pytorch_works_and_repeats_its_random_numbers(open_sandbox, kind):
     assert not errors_of([is_seeded], sandbox)
 
 
+def test_matplotlib_draws_with_fonts_of_its_own(open_sandbox):
+    drawing = "import matplotlib.pyplot as plt; plt.xlabel('quiz $x^2$'); plt.savefig('a.png')"
+    assert not errors_of([drawing], open_sandbox("landlock", ["matplotlib"]))
+
+
 @pytest.fixture
 def site(tmp_path, monkeypatch):
     """An installed `toolkit`, which needs `gears` only later, with courses all around it."""
