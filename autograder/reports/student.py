@@ -88,12 +88,17 @@ def _sums(standing: Standing) -> Iterator[Row]:
         scores = [answer.score for answer in standing.answers]
         written = out_of(sum(filter(None, scores)), standing.max_final - result.max_score)
         yield Row("Written", WAITING, "waiting") if None in scores else Row("Written", written)
-    if standing.days_late is None:
-        yield Row("Late", WAITING if standing.outline.late.percent_per_day else NO_PENALTY)
-    elif standing.days_late:
-        penalty = f"−{number(standing.late_percent)}%" if standing.late_percent else NO_PENALTY
-        slips = f", {counted(standing.slip_days, 'slip day')}" if standing.slip_days else ""
-        yield Row(f"{counted(standing.days_late, 'day')} late{slips}", penalty)
+    if standing.days_late != 0:
+        yield _lateness(standing)
+
+
+def _lateness(standing: Standing) -> Row:
+    days, slips, owed = standing.days_late, standing.slip_days, standing.days_owed
+    text = "Late" if days is None else f"{counted(days, 'day')} late"
+    if owed is None or (owed and standing.slip_days_before is None):
+        return Row(text, WAITING, "waiting")
+    penalty = f"−{number(standing.late_percent)}%" if standing.late_percent else NO_PENALTY
+    return Row(f"{text}, {counted(slips, 'slip day')}" if slips else text, penalty)
 
 
 def _summary(standing: Standing) -> Iterator[Block]:

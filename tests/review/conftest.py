@@ -5,7 +5,6 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
-from bs4 import BeautifulSoup
 from msgspec.structs import replace
 
 from autograder.course.outline import LatePolicy
@@ -15,6 +14,7 @@ from autograder.review.answers import alias_of
 from autograder.review.desk import Desk
 from autograder.review.server import create_app, open_server
 from tests.gradebook.books import fill
+from tests.review.visitor import Visitor
 from tests.writing import rewritten
 
 SUM_FOR_MEAN = "return np.sum((X @ w - y) ** 2)"
@@ -95,31 +95,6 @@ def group(graded_class):
 @pytest.fixture
 def graded_class(tmp_path, graded, graders, linear):
     return Class(shutil.copytree(graded, tmp_path / "out"), linear, graders(linear.name).grade)
-
-
-class Visitor:
-    """Fills in the forms that the pages really have, without a browser."""
-
-    def __init__(self, client):
-        self.client = client
-
-    def open(self, address):
-        reply = self.client.get("/" + address.lstrip("/"), follow_redirects=True)
-        assert reply.status_code == 200, reply.text
-        return BeautifulSoup(reply.text, "html.parser")
-
-    def form(self, address, name):
-        return self.open(address).find("form", id=name)
-
-    def send(self, form, button=None, **typed):
-        fields = {field["name"]: field["value"] for field in form.select("[type=hidden]")}
-        action = form.find("button", string=button)["formaction"] if button else form["action"]
-        return self.client.post(action, data={"author": "TA 1", **fields, **typed})
-
-    def save(self, address, name, button=None, **typed):
-        reply = self.send(self.form(address, name), button, **typed)
-        assert reply.status_code == 200, reply.text
-        return reply.json["current"]
 
 
 @pytest.fixture

@@ -15,16 +15,11 @@ def test_every_link_leads_to_a_page_where_students_text_stays_text(ta, graded_cl
     planted = '\u202e"><img src=x id=planted>'
     graded_class.hand_in("学生 #5?&%", modules["s002"], name=planted)
     ta.save("students/s002", "comment-0", comment=f"</textarea>{planted}", author=planted)
-    seen, waiting = {"/similar"}, ["/"]
-    while waiting:
-        page = ta.open(address := waiting.pop())
+    pages = dict(ta.crawl())
+    for address, page in pages.items():
         assert not page.select("#planted, script:not([src])"), address
         assert "\u202e" not in str(page), address
-        for link in page.select("a[href^='/']:not([download])"):
-            if link["href"] not in seen:
-                seen.add(link["href"])
-                waiting.append(link["href"])
-    assert len(seen) > 20
+    assert len(pages) > 20
 
 
 def test_names_are_hidden_from_marking_until_asked_for(ta, graded_class):
