@@ -156,7 +156,3 @@ def call_failed(who: str, error: BaseException) -> Raised:
 
 def _hang_up(request: Request) -> Reply:
     raise ReferenceError("this object was kept beyond the end of its check")
-
-
-def connect(one: Peer, other: Peer) -> None:
-    one.send, other.send = other.serve, one.serve

@@ -5,13 +5,12 @@ from pathlib import Path
 from autograder.course.assignment import Assignment
 from autograder.errors import Refusal
 from autograder.files import write_whole
-from autograder.grading.cases import Cases, record_cases
-from autograder.intake.submission import Submission
+from autograder.grading.cases import record_cases
 from autograder.publish.archive import inside, zipped
 from autograder.publish.generated import refresh
 from autograder.publish.handout import handout_files
 from autograder.publish.package import package_files
-from autograder.runs.grader import Grader
+from autograder.runs.pool import require_full_marks
 
 
 def build_assignment(assignment: Assignment, out: Path) -> dict[Path, str]:
@@ -20,7 +19,7 @@ def build_assignment(assignment: Assignment, out: Path) -> dict[Path, str]:
     if folder and out.resolve().is_relative_to(folder.parent):
         raise Refusal(f"{out} is for students, and one zip holds the solution. Give another --out.")
     handout, cases = handout_files(assignment), record_cases(assignment)
-    _require_full_marks(assignment, cases)
+    require_full_marks(assignment, cases, isolated=False)
     package = package_files(assignment, cases)
     handout_zip, package_zip = out / f"{name}-handout.zip", out / f"{name}-autograder.zip"
     if folder:
@@ -35,15 +34,3 @@ def handout_folder(assignment: Assignment) -> Path | None:
     """An installed package's course has none, and neither has a folder outside any course."""
     course = assignment.folder.resolve().parent
     return course.parent / "assignments" / assignment.name if course.name == "reference" else None
-
-
-def _require_full_marks(assignment: Assignment, cases: Cases) -> None:
-    solution = Submission("solution", {f"{assignment.name}.py": assignment.source.encode()})
-    with Grader(assignment, cases, isolated=False) as grader:
-        result = grader.grade(solution)
-    if result.score != assignment.points:
-        reasons = [f"{e.name}: {e.failure.message}" for e in result.exercises if e.failure]
-        raise Refusal(
-            f"The solution of {assignment.name} fails its own checks, so nothing was built. "
-            f"Mend it or the checks.\n" + "\n".join(reasons or [result.message])
-        )

@@ -1,12 +1,19 @@
-"""The checks/ folder of a handout: the public checks, and copies of what runs them."""
+"""The checks/ folder of a handout: the public checks, and copies of what runs them.
+
+The folder is a package that stands in for this one, with the same modules under the same names.
+"""
 
 import ast
 import io
-import re
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
 from autograder.course.assignment import Assignment
+from autograder.course.definitions import imported_modules
 from autograder.course.interface import interface_of
 from autograder.course.locations import PUBLIC_CHECKS
 from autograder.errors import Refusal
@@ -14,18 +21,22 @@ from autograder.files import decode
 from autograder.grading.cases import record_check
 from autograder.grading.rehearsal import rehearse
 from autograder.publish.archive import Files
+from autograder.publish.shipped.handout import FACTS_FILE, OWN_FILES, Facts
 from autograder.publish.shipped.rehearsed import FILE_NAME, Rehearsed
+from autograder.publish.short_answers import sealed_answers
 
 _PACKAGE = Path(__file__).parents[1]
-_SHIPPED = _PACKAGE / "publish/shipped"
 
-_CARRIED = ("values", "boundary")
-"""The packages that go into a handout whole, in one zip."""
-
-_COPIED = re.compile(
-    rf"autograder(\.publish\.shipped(?=\.)|(?=\.({'|'.join(_CARRIED)}|strategies)\b)|$)"
+_CARRIED = (
+    "values/*.py",
+    "boundary/*.py",
+    "strategies.py",
+    "course/definitions.py",
+    "loading/bans.py",
+    "diagnosis/signs.py",
+    "publish/shipped/*.py",
 )
-"""The part of a module's name that the checks/ folder takes the place of."""
+_RUN_ELSEWHERE = ("otter_placeholder", "otter_test", "pytest_hooks", "run_otter", "unpacking")
 
 _INIT = '''\
 """The public checks, and what runs them. Change nothing here."""
@@ -37,18 +48,32 @@ __path__.append(str(Path(__file__).with_name("engine.zip")))
 
 assert_close = import_module(".values", __name__).assert_close
 check = import_module(".boundary.checks", __name__).check
+unsealed = import_module(".publish.shipped.seals", __name__).unsealed
+
+BESIDE_THE_DATA = str(Path(__file__).resolve().parents[1] / "public_checks.py")
 '''
 
+Edit = tuple[ast.expr, str]
+"""Some code, and the text to put in its place."""
 
-def checks_folder(assignment: Assignment) -> Files:
-    checks = decode(assignment.files[PUBLIC_CHECKS])
+
+def checks_folder(assignment: Assignment, facts: Facts, rehearsed: Rehearsed) -> Files:
+    fields = asdict(facts)
+    tables = {file: fields.pop(key) for key, file in OWN_FILES.items()} | {FACTS_FILE: fields}
     texts = {
         "__init__.py": _INIT,
-        PUBLIC_CHECKS: _with_copies(checks, assignment.folder / PUBLIC_CHECKS, "."),
-        FILE_NAME: rehearse_in_public(assignment).dumps(),
-        "conftest.py": copy_of_module(_SHIPPED / "pytest_hooks.py"),
+        "conftest.py": _copy_of(_PACKAGE / "publish/shipped/pytest_hooks.py", "."),
+        PUBLIC_CHECKS: public_checks_copy(assignment),
+        FILE_NAME: rehearsed.dumps(),
+        **{file: json.dumps(table, indent=1) + "\n" for file, table in tables.items()},
     }
     return {file: text.encode() for file, text in texts.items()} | {"engine.zip": _engine()}
+
+
+def otter_tests(assignment: Assignment) -> dict[str, str]:
+    test = _copy_of(_PACKAGE / "publish/shipped/otter_test.py", "checks.")
+    public = (check.exercise for check in assignment.checks if check.public)
+    return {f"tests/{name}.py": test.replace('"EXERCISE"', json.dumps(name)) for name in public}
 
 
 def rehearse_in_public(assignment: Assignment) -> Rehearsed:
@@ -57,42 +82,97 @@ def rehearse_in_public(assignment: Assignment) -> Rehearsed:
         if check.public:
             rehearsal = rehearse(assignment, check, record_check(assignment, check), interface)
             cases[check.name] = [(case.arguments, case.steps) for case in rehearsal.cases]
-    return Rehearsed(interface, dict(cases))
+    return Rehearsed.loads(Rehearsed(interface, dict(cases)).dumps())  # which drops the values
 
 
+def public_checks_copy(assignment: Assignment) -> str:
+    """With short answers sealed, and with `__file__` still beside data/."""
+    text = assignment.workspace.texts[PUBLIC_CHECKS]
+    tree = ast.parse(text)
+    for line, problem in _out_of_reach(assignment, tree):
+        raise Refusal(f"{assignment.folder / PUBLIC_CHECKS}:{line}: students don't have {problem}")
+    edits = list(sealed_answers(assignment, tree))
+    names = {"unsealed"} if edits else set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and node.id == "__file__":
+            edits.append((node, "BESIDE_THE_DATA"))
+            names.add("BESIDE_THE_DATA")
+    text = _edited(text, edits)
+    if names:
+        lines = text.split("\n")
+        first = next(
+            n
+            for n in tree.body
+            if getattr(n, "module", None) != "__future__" and not isinstance(n, ast.Expr)
+        )
+        lines.insert(first.lineno - 1, f"from . import {', '.join(sorted(names))}")
+        text = "\n".join(lines)
+    return _importing_from(text, ".")
+
+
+def _out_of_reach(assignment: Assignment, tree: ast.Module) -> Iterator[tuple[int, str]]:
+    carried = {"autograder", *(_module_name(path) for path in _carried())}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for line, module in imported_modules(node):
+                if module == "autograder" and getattr(node, "module", "") not in carried:
+                    allowed = "`from autograder import …` and `from autograder.strategies import …`"
+                    yield line, f"this package. Public checks may use {allowed}."
+                elif f"{module}.py" in assignment.workspace.texts:
+                    yield line, f"{module}.py. Move what the checks need of it to provided/."
+
+
+@cache
 def _engine() -> bytes:
     """Not compressed, so that every machine makes the same bytes."""
-    modules = [_PACKAGE / "strategies.py"]
-    modules += [_SHIPPED / f"{name}.py" for name in ("runner", "rehearsed", "otter_cases")]
-    texts = {path.name: copy_of_module(path) for path in modules}
-    for path in (path for name in _CARRIED for path in sorted((_PACKAGE / name).glob("*.py"))):
-        texts[path.relative_to(_PACKAGE).as_posix()] = copy_of_module(path, ".")
+    texts: dict[str, str] = {}
+    for path in _carried():
+        inner = path.relative_to(_PACKAGE)
+        texts |= {(folder / "__init__.py").as_posix(): "" for folder in inner.parents[:-1]}
+    for path in _carried():
+        inner = path.relative_to(_PACKAGE)
+        texts[inner.as_posix()] = _copy_of(path, "." * len(inner.parts))
     with ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, text in texts.items():
+        for name, text in sorted(texts.items()):
             entry = ZipInfo(name)
             entry.create_system = 3
             archive.writestr(entry, text)
     return buffer.getvalue()
 
 
-def copy_of_module(path: Path, package: str = "") -> str:
-    """A file's text, importing the handout's copies in place of this package."""
-    return _with_copies(decode(path.read_bytes()), path, f"{package}.")
+def _carried() -> list[Path]:
+    paths = (path for pattern in _CARRIED for path in _PACKAGE.glob(pattern))
+    return [path for path in paths if path.stem not in _RUN_ELSEWHERE]
 
 
-def _with_copies(text: str, path: Path, folder: str) -> str:
+def _module_name(path: Path) -> str:
+    return ".".join(path.relative_to(_PACKAGE.parent).with_suffix("").parts).removesuffix(
+        ".__init__"
+    )
+
+
+def _copy_of(path: Path, package: str) -> str:
+    return _importing_from(decode(path.read_bytes()), package)
+
+
+def _importing_from(text: str, package: str) -> str:
+    """`package` takes the place of `autograder.` in its imports."""
     lines = text.split("\n")
     for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.ImportFrom) and (
-            ours := _COPIED.match(module := node.module or "")
-        ):
-            copy = folder + module[ours.end() + 1 :]
-            lines[node.lineno - 1] = lines[node.lineno - 1].replace(module, copy, 1)
-        elif isinstance(node, ast.Import | ast.ImportFrom) and re.match(
-            r"(from|import) autograder\b", ast.unparse(node)
-        ):
-            raise Refusal(
-                f"{path}:{node.lineno}: students don't have this package. Public checks may "
-                "use `from autograder import …` and `from autograder.strategies import …`."
-            )
+        if isinstance(node, ast.ImportFrom) and node.module:
+            top, _, rest = node.module.partition(".")
+            if top == "autograder":
+                lines[node.lineno - 1] = lines[node.lineno - 1].replace(
+                    node.module, package + rest, 1
+                )
     return "\n".join(lines)
+
+
+def _edited(text: str, edits: list[Edit]) -> str:
+    """The columns of a syntax tree count bytes."""
+    lines = text.encode().split(b"\n")
+    for node, new in sorted(edits, key=lambda e: (e[0].lineno, e[0].col_offset), reverse=True):
+        first, last = node.lineno - 1, (node.end_lineno or node.lineno) - 1
+        line = lines[first][: node.col_offset] + new.encode() + lines[last][node.end_col_offset :]
+        lines[first : last + 1] = [line]
+    return b"\n".join(lines).decode()

@@ -15,7 +15,7 @@ from autograder.reports.markdown import notes_markdown
 Json = dict[str, Any]
 
 _NO_MARK = (
-    "The grader failed, through no fault of yours. **This is not a mark.** "
+    "The grader failed, through no fault of yours. **The 0 is not a mark.** "
     "Please tell the course staff, who can see the cause and grade your work again."
 )
 
@@ -26,7 +26,11 @@ def run_autograder(root: Path) -> None:
     try:
         marks = mark(root / "source", root / "submission")
     except Exception:
-        failure = {"tests": [_visible("No mark yet", _NO_MARK, passed=False)]}
+        failure = {
+            "score": 0,  # Gradescope rejects a result without one
+            "extra_data": {"status": "error"},
+            "tests": [_visible("No mark yet", _NO_MARK, passed=False)],
+        }
         write_whole(results / "results.json", json.dumps(failure).encode())
         raise
     write_whole(results / "results.json", json.dumps(results_json(marks), indent=2).encode())
@@ -40,7 +44,9 @@ def results_json(marks: Marks) -> Json:
         tests.append(_visible("Your submission", notes, passed=public.status == "graded"))
     if public.status != "unreadable":
         tests += [
-            _visible(f"{each.name}: public checks", marks.markdown(each), passed=not each.failure)
+            _visible(
+                f"{each.name}: public checks", marks.markdown_at_once(each), passed=not each.failure
+            )
             for each in public.exercises
         ]
     return {

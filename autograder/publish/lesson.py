@@ -4,13 +4,14 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal, cast
+from typing import Literal
 
 from IPython.core.inputtransformer2 import TransformerManager
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from autograder.course.assignment import Assignment
+from autograder.course.definitions import bound_names
 from autograder.errors import Refusal
 from autograder.files import decode
 
@@ -18,7 +19,8 @@ LESSON_FILE = "lesson.md"
 
 Kind = Literal["text", "code", "exercise", "question"]
 
-_DIRECTIVE = re.compile(r"<!--\s*(\w+)\s*:\s*(\S*?)\s*-->(.*)", re.DOTALL)
+_DIRECTIVE = re.compile(r"<!--\s*(\w+)\s*:\s*(\S*?)(\s+bare)?\s*-->(.*)", re.DOTALL)
+_KINDS: dict[str, Kind] = {"exercise": "exercise", "check": "exercise", "question": "question"}
 _CREDITS = re.compile(r"##\s+credits\s*$", re.IGNORECASE | re.MULTILINE)
 
 
@@ -28,6 +30,8 @@ class Part:
     content: str
     """Markdown, Python, or the name of an exercise or a question."""
     line: int = 1
+    is_bare: bool = False
+    """It has no heading, and of an exercise only the check is placed."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,8 @@ class Lesson:
     parts: tuple[Part, ...]
     credits: str = ""
     """With its heading."""
+    is_whole: bool = False
+    """It holds all the notebook's code, starter cells too, as an imported lesson does."""
 
 
 class _Slip(Exception):
@@ -52,19 +58,27 @@ def read_lesson(assignment: Assignment) -> Lesson:
         return Lesson(f"# {assignment.outline.title}", tuple(required))
     try:
         parts = list(_split(decode(path.read_bytes())))
-        if not parts or parts[0].kind != "text" or not parts[0].content.startswith("# "):
+        is_whole = assignment.outline.checks_only or any(
+            part.is_bare and part.kind == "exercise" for part in parts
+        )
+        has_title = parts and parts[0].kind == "text" and parts[0].content.startswith("# ")
+        if not (has_title or is_whole):
             raise _Slip(1, f"start with the title, as in `# {assignment.outline.title}`.")
         _validate_places(parts, required)
-        for part in parts:
+        for part in [] if is_whole else parts:
             if part.kind == "code":
-                _validate_code(part, assignment.names)
-            elif part.kind == "text" and _CREDITS.match(part.content) and part is not parts[-1]:
+                _validate_code(part, assignment)
+            elif _is_credits(part) and part is not parts[-1]:
                 raise _Slip(part.line, "`## Credits` must come last, and hold only text.")
     except _Slip as slip:
         raise Refusal(f"{path}:{slip.args[0]}: {slip.args[1]}") from None
-    has_credits = parts[-1].kind == "text" and _CREDITS.match(parts[-1].content)
-    credits = parts.pop().content if has_credits else ""
-    return Lesson(parts[0].content, tuple(parts[1:]), credits)
+    opening = parts.pop(0).content if parts and parts[0].kind == "text" else ""
+    credits = parts.pop().content if parts and _is_credits(parts[-1]) else ""
+    return Lesson(opening, tuple(parts), credits, is_whole)
+
+
+def _is_credits(part: Part) -> bool:
+    return part.kind == "text" and bool(_CREDITS.match(part.content))
 
 
 def _split(text: str) -> Iterator[Part]:
@@ -95,10 +109,10 @@ def _part_of(token: Token, line: int) -> Part | None:
         return Part("code", token.content.strip("\n"), line)
     if token.type != "html_block" or not (directive := _DIRECTIVE.match(token.content.strip())):
         return None
-    kind, name, rest = directive.groups()
-    if kind.lower() not in ("exercise", "question") or rest:
+    word, name, bare, rest = directive.groups()
+    if word.lower() not in _KINDS or rest:
         raise _Slip(line, "write `<!-- exercise: NAME -->` or `<!-- question: NAME -->`, alone.")
-    return Part(cast(Kind, kind.lower()), name, line)
+    return Part(_KINDS[word.lower()], name, line, bool(bare) or word.lower() == "check")
 
 
 def _validate_places(parts: list[Part], required: list[Part]) -> None:
@@ -115,17 +129,22 @@ def _validate_places(parts: list[Part], required: list[Part]) -> None:
             raise _Slip(part.line, message)
     if waiting:
         line = f"<!-- {waiting[0].kind}: {waiting[0].content} -->"
-        raise _Slip(parts[-1].line, f"the lesson ends without the line `{line}`. Add it.")
+        last = parts[-1].line if parts else 1
+        raise _Slip(last, f"the lesson ends without the line `{line}`. Add it.")
 
 
-def _validate_code(part: Part, exercises: list[str]) -> None:
+def parse_cell(code: str) -> ast.Module:
+    return ast.parse(TransformerManager().transform_cell(code))
+
+
+def _validate_code(part: Part, assignment: Assignment) -> None:
+    """A variable may be used again, since it counts as it was at its own check."""
     try:
-        tree = ast.parse(TransformerManager().transform_cell(part.content))
+        tree = parse_cell(part.content)
     except SyntaxError as error:
         raise _Slip(part.line + (error.lineno or 1), f"{error.msg}.") from None
+    written = {e.name.partition(".")[0] for e in assignment.exercises if e.kind != "variable"}
     for node in tree.body:
-        targets = [node, *getattr(node, "targets", [])]
-        for name in (getattr(each, "name", getattr(each, "id", "")) for each in targets):
-            if name in exercises:
-                message = f"this would replace the student's own `{name}`. Use another name."
-                raise _Slip(part.line + node.lineno, message)
+        for name in sorted(bound_names(node) & written):
+            message = f"this would replace the student's own `{name}`. Use another name."
+            raise _Slip(part.line + node.lineno, message)

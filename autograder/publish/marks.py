@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
 from otter.test_files import ExceptionTestFile, TestCase, TestCaseResult, TestFile
 
 from autograder.course.assignment import Assignment
@@ -23,6 +24,18 @@ class Marks:
 
     def markdown(self, exercise: ExerciseResult) -> str:
         return exercise_markdown(exercise, self.assignment.exercise(exercise.name).task)
+
+    def markdown_at_once(self, exercise: ExerciseResult) -> str:
+        """No more than the handout tells: a variable's expected value is its answer."""
+        if exercise.failure and self.assignment.exercise(exercise.name).kind == "variable":
+            checks = tuple(replace(check, failure=None) for check in exercise.checks)
+            failure = replace(exercise.failure, example=None)
+            exercise = replace(
+                exercise, checks=checks, failure=failure, diagnosis=None, picture=None
+            )
+        elif not self.assignment.outline.hints:
+            exercise = replace(exercise, diagnosis=None)
+        return self.markdown(exercise)
 
 
 def mark(source: Path, upload: Path) -> Marks:

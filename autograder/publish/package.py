@@ -1,7 +1,6 @@
 """The zip for otter and Gradescope: what otter's generator makes, around our own grader."""
 
 import json
-import sys
 from contextlib import chdir
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +15,8 @@ from autograder.course.reader import read_assignment
 from autograder.files import write_whole
 from autograder.grading.cases import Cases
 from autograder.publish.archive import Files, inside
-from autograder.publish.wheel import own_wheel, pinned_requirements
+from autograder.publish.environment import PYTHON, grader_requirements
+from autograder.publish.wheel import own_wheel
 
 CARGO = "ml_autograder_cargo"
 """The one folder in files/. Otter copies it beside the submission, so no student's may match it."""
@@ -27,6 +27,7 @@ _CONFIG = {"plugins": ["autograder.publish.plugin.Plugin"]}
 
 
 def package_files(assignment: Assignment, cases: Cases) -> Files:
+    for_pip, for_conda = grader_requirements(assignment.outline.libraries)
     cargo = {
         **own_wheel(),
         **inside(assignment.name, assignment.files),
@@ -36,7 +37,8 @@ def package_files(assignment: Assignment, cases: Cases) -> Files:
         **inside(CARGO, cargo),
         "tests/placeholder.py": (_SHIPPED / "otter_placeholder.py").read_bytes(),
         "otter_config.json": json.dumps(_CONFIG).encode(),
-        "requirements.txt": "\n".join(pinned_requirements(assignment.outline.libraries)).encode(),
+        "requirements.txt": "\n".join(for_pip).encode(),
+        "environment.yml": json.dumps({"dependencies": for_conda}).encode(),
     }
     # Otter's own entry point refuses a broken notebook, or two of them, before it calls a plugin.
     return {**_generate(inputs), "run_otter.py": (_SHIPPED / "run_otter.py").read_bytes()}
@@ -57,7 +59,7 @@ def _generate(inputs: Files) -> Files:
         generate.main(
             files=[CARGO],
             overwrite_requirements=True,
-            python_version=f"{sys.version_info.major}.{sys.version_info.minor}",
+            python_version=PYTHON,
         )
         with ZipFile("autograder.zip") as archive:
             return {name: archive.read(name) for name in archive.namelist()}

@@ -12,8 +12,7 @@ from autograder.course.reader import read_assignment
 from autograder.grading.cases import record_cases
 from autograder.intake.submission import Submission
 from autograder.publish.checks_folder import rehearse_in_public
-from autograder.publish.shipped.rehearsed import Rehearsed
-from autograder.publish.shipped.runner import Failed, run_check
+from autograder.publish.shipped.runner import run_check
 from autograder.runs.grader import Grader
 from autograder.values import is_close
 from tests.values.strategies import LIBRARIES, values
@@ -31,7 +30,7 @@ COMPARISON = """
 def passes(run, *arguments):
     try:
         run(*arguments)
-    except (Exception, Failed):
+    except Exception:
         return False
     return True
 
@@ -44,7 +43,7 @@ def test_a_check_gives_one_verdict_on_values_of_every_type(tmp_path_factory, pai
     assignment = read_assignment(
         write_assignment(root, ECHO, checks, {"echo": ""}, LIBRARIES, "public")
     )
-    rehearsed = Rehearsed.loads(rehearse_in_public(assignment).dumps())
+    rehearsed = rehearse_in_public(assignment)
     others = f"import pickle\nOTHERS = pickle.loads({pickle.dumps([o for _, o in pairs])!r})\n"
     with Grader(assignment, record_cases(assignment)) as grader:
         for source, answers in [
@@ -56,7 +55,8 @@ def test_a_check_gives_one_verdict_on_values_of_every_type(tmp_path_factory, pai
             assert result.status == "graded", result.message
             in_grading = [not each.failure for each in result.exercises[0].checks[: len(pairs)]]
             at_home = [
-                passes(run_check, c.test, vars(module), rehearsed) for c in assignment.checks
+                run_check(c.test, vars(module), rehearsed).state == "passed"
+                for c in assignment.checks
             ]
             assert in_grading == at_home
             assert in_grading == [is_close(a, v) for a, (v, _) in zip(answers, pairs, strict=True)]

@@ -4,17 +4,19 @@ import subprocess
 import sys
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
-import nbformat
 import pytest
 
 from autograder.course.locations import assignments_in, bundled_course
-from autograder.course.variants import function_source, stub_function, with_functions
+from autograder.course.reader import read_assignment
 from autograder.files import write_whole
 from autograder.grading.cases import record_cases
 from autograder.publish.archive import zipped
-from autograder.publish.handout import handout_files
+from autograder.publish.handout import handout_files, handout_in_memory
 from autograder.publish.package import package_files
+from autograder.publish.shipped.checker import Checker
+from tests.publish.shop import SHOP
 
 CLAMP = {
     "assignment.toml": """\
@@ -83,14 +85,38 @@ def clamping(tmp_path):
     return folder
 
 
+@pytest.fixture(scope="session")
+def shop(tmp_path_factory):
+    """An assignment with one of everything."""
+    folder = tmp_path_factory.mktemp("course") / "shop"
+    for name, text in SHOP.items():
+        write_whole(folder / name, text.encode())
+    return read_assignment(folder)
+
+
+@pytest.fixture(scope="session")
+def in_memory():
+    return cache(handout_in_memory)
+
+
+@pytest.fixture(scope="session")
+def handouts(in_memory):
+    @cache
+    def files(assignment):
+        with patch("autograder.publish.handout.handout_in_memory", in_memory):
+            return handout_files(assignment)
+
+    return files
+
+
 @pytest.fixture
-def hand_out(tmp_path):
+def hand_out(tmp_path, handouts):
     """Put an assignment's handout in a folder, with `module` in place of the stub."""
 
-    def hand_out(assignment, module=None):
-        files = dict(handout_files(assignment))
-        if module:
-            files[f"{assignment.name}.py"] = module.encode()
+    def hand_out(assignment, module=None, **others):
+        files = dict(handouts(assignment))
+        for name, text in {assignment.name: module, **others}.items():
+            files |= {f"{name}.py": text.encode()} if text else {}
         for name, data in files.items():
             write_whole(tmp_path / "handout" / name, data)
         return tmp_path / "handout"
@@ -99,21 +125,17 @@ def hand_out(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def solved_notebook():
-    """The handout's notebook, with the solution in the exercises' cells."""
+def at_home(in_memory):
+    """The handout's reports on a module's text, by exercise, made in this process."""
 
-    def solved_notebook(assignment):
-        text = handout_files(assignment)[f"{assignment.name}.ipynb"].decode()
-        notebook = nbformat.reads(text, 4)
-        cells = {cell.source: cell for cell in notebook.cells}
-        solved = [cells[stub_function(assignment, name)] for name in assignment.names]
-        for cell, name in zip(solved, assignment.names, strict=True):
-            cell.source = function_source(assignment.source, name)
-        support = with_functions(assignment.source, dict.fromkeys(assignment.names, ""))
-        solved[0].source = f"{support}\n{solved[0].source}"
-        return notebook
+    def at_home(assignment, module, *exercises):
+        namespace = {"__name__": "__main__", "In": [module]}
+        with assignment.inside():
+            exec(module, namespace)
+            checker = Checker(namespace, in_memory(assignment))
+            return {name: checker.report(name) for name in exercises or assignment.names}
 
-    return solved_notebook
+    return at_home
 
 
 @pytest.fixture(scope="session")
@@ -121,7 +143,8 @@ def student_environment(tmp_path_factory):
     """Environment variables under which this package can't be imported."""
     folder = tmp_path_factory.mktemp("without-autograder")
     (folder / "autograder.py").write_text("raise ImportError('students have no autograder')")
-    return os.environ | {"PYTHONPATH": str(folder), "PYTHONUTF8": "1"}
+    variables = {name: value for name, value in os.environ.items() if name != "MPLBACKEND"}
+    return variables | {"PYTHONPATH": str(folder), "PYTHONUTF8": "1"}
 
 
 @pytest.fixture(scope="session")

@@ -47,8 +47,8 @@ def test_a_lesson_becomes_cells_in_its_own_order(clamping):
     assert first_lines(files) == [
         ("markdown", "# Hold it"),
         ("markdown", "## Set-up"),
+        ("code", "# @title Set-up: run this cell f"),
         ("code", "import numpy as np"),
-        ("code", "import otter"),
         ("markdown", "## The task"),
         ("markdown", "### Exercise 1: Keep it in range"),
         ("code", "def clamp(x: np.ndarray) -> np.n"),
@@ -59,11 +59,34 @@ def test_a_lesson_becomes_cells_in_its_own_order(clamping):
         ("markdown", "<!-- end of answer -->"),
         ("markdown", "## Hand it in"),
         ("code", "grader.check_all()"),
-        ("markdown", "**Save the notebook**, run the n"),
-        ("code", "grader.export(pdf=False, force_s"),
+        ("markdown", "**Save the notebook**, and run t"),
+        ("code", "grader.export()"),
         ("markdown", "## Credits"),
     ]
     assert files["README.md"].decode().endswith("## Credits\n\nNobody.\n")
+
+
+def test_an_imported_lesson_is_the_whole_notebook(clamping):
+    lesson = "```python\nclamp = (...\n```\n<!-- check: clamp -->\n\n<!-- question: why bare -->\n"
+    files = handout(clamping, lesson)
+    assert first_lines(files)[:6] == [
+        ("code", "# @title Set-up: run this cell f"),
+        ("code", "clamp = (..."),
+        ("code", 'grader.check("clamp")'),
+        ("markdown", "<!-- question: why -->"),
+        ("markdown", "*Write your answer here.*"),
+        ("markdown", "<!-- end of answer -->"),
+    ]
+    assert "clamping.py" not in files and b"clamping.py" not in files["README.md"]
+
+
+def test_given_code_that_the_lesson_holds_has_no_second_cell(clamping):
+    solution = clamping / "clamping.py"
+    solution.write_text(f"{solution.read_text()}\n# BEGIN GIVEN\nONES = np.ones(2)\n# END GIVEN\n")
+    given = ("code", "ONES = np.ones(2)")
+    assert first_lines(handout(clamping, LESSON)).index(given) == 8
+    lines = first_lines(handout(clamping, LESSON.replace("%matplotlib inline", given[1])))
+    assert lines.count(given) == 1
 
 
 def test_a_lesson_saved_on_windows_gives_the_same_handout(clamping):

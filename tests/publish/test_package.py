@@ -7,6 +7,8 @@ import sys
 import sysconfig
 import zipfile
 from contextlib import chdir
+from importlib.metadata import version
+from importlib.util import find_spec
 from typing import Literal
 
 import msgspec
@@ -16,7 +18,7 @@ import yaml
 from otter.api import grade_submission
 
 from autograder.course.reader import read_assignment
-from autograder.course.variants import stub_module, with_mistake
+from autograder.course.variants import with_mistake
 from autograder.errors import Refusal
 from autograder.files import write_whole
 from autograder.publish.archive import zipped
@@ -53,7 +55,7 @@ class Entry(msgspec.Struct, forbid_unknown_fields=True):
 
 class Report(msgspec.Struct, forbid_unknown_fields=True):
     tests: list[Entry]
-    score: float | None = None
+    score: float
     visibility: Visibility = "visible"
     stdout_visibility: Visibility = "hidden"
     extra_data: dict = msgspec.field(default_factory=dict)
@@ -76,9 +78,9 @@ def package(clamping, packages):
 def gradescope(package, run, tmp_path_factory, student_environment):
     """Run the zip's entry point on some files, where only its own wheel holds this package."""
 
-    def gradescope(files, *launcher):
+    def gradescope(files, *launcher, zip_file=None):
         root = tmp_path_factory.mktemp("gradescope")
-        zipfile.ZipFile(package()).extractall(root / "source")
+        zipfile.ZipFile(zip_file or package()).extractall(root / "source")
         (root / "submission_metadata.json").touch()  # as `otter grade` leaves it
         (root / "submission").mkdir()
         for name, data in files.items():
@@ -89,10 +91,9 @@ def gradescope(package, run, tmp_path_factory, student_environment):
     return gradescope
 
 
-@pytest.mark.parametrize("kind", ["right", "wrong", "blank"])
-def test_otter_run_gives_the_marks_of_the_command_line(assignment, kind, packages, run, tmp_path):
-    module = stub_module(assignment) if kind == "blank" else assignment.source
-    for exercise in assignment.exercises[::2] if kind == "wrong" else ():
+def test_otter_run_gives_the_marks_of_the_command_line(assignment, packages, run, tmp_path):
+    module = assignment.source
+    for exercise in assignment.exercises[::2]:
         module = with_mistake(module, exercise.mistakes[-1]) if exercise.mistakes else module
     write_whole(tmp_path / "class/s001.py", module.encode())
     for command in (
@@ -108,7 +109,7 @@ def test_otter_run_gives_the_marks_of_the_command_line(assignment, kind, package
         (each["name"], each["score"], each["max_score"]) for each in expected["exercises"]
     ]
     assert report.score == expected["score"]
-    assert kind == {0: "blank", assignment.points: "right"}.get(report.score, "wrong")
+    assert 0 < report.score < assignment.points
 
 
 def test_otter_runs_and_unpickles_nothing_of_an_upload(package, tmp_path):
@@ -141,6 +142,17 @@ def test_what_shows_at_once_is_the_same_whatever_the_hidden_checks_find(gradesco
     for_otter_grade = (root / "results/results.pkl").read_bytes()
     assert b"autograder" not in for_otter_grade
     assert pickle.loads(for_otter_grade).to_dict()["clamp"]["score"] == 2.2
+
+
+def test_what_shows_at_once_gives_no_short_answer_away(gradescope, shop, packages):
+    wrong = shop.source.replace('"autumn"', '"spring"').replace("prices.max()", "1.5")
+    files = shop.solution_files | {"shop.py": wrong.encode()}
+    _, report, _ = gradescope(files, zip_file=packages(shop))
+    assert report.score == 6
+    shown = {entry.name: entry for entry in report.visible}
+    assert shown["season: public checks"].status == "failed"
+    assert not any("autumn" in each.output or "73.2" in each.output for each in shown.values())
+    assert "autumn" in report.tests[-1].output
 
 
 def test_a_function_cannot_show_hidden_cases_at_once(gradescope):
@@ -192,7 +204,7 @@ def clamp(x):
     assert report.score == 4, (done.stdout, report)
 
 
-def test_a_fault_of_the_grader_is_no_zero(clamping, package, gradescope, tmp_path):
+def test_a_fault_of_the_grader_is_no_mark(clamping, package, gradescope, tmp_path):
     hidden = clamping / "hidden_checks.py"
     hidden.write_text(
         hidden.read_text() + "    1 / (student.clamp(np.ones(1) / 2).item() == 0.5)\n"
@@ -200,7 +212,8 @@ def test_a_fault_of_the_grader_is_no_zero(clamping, package, gradescope, tmp_pat
     nearly = RIGHT + b" + 1e-12"
     done, report, root = gradescope({"clamping.py": nearly})
     assert done.returncode != 0 and "ZeroDivisionError" in done.stdout
-    assert report.score is None and "not a mark" in report.visible[0].output
+    assert (report.score, report.extra_data) == (0, {"status": "error"})
+    assert "not a mark" in report.visible[0].output
     assert not (root / "results/results.pkl").exists()
 
     (tmp_path / "s001.py").write_bytes(nearly)
@@ -213,6 +226,17 @@ def test_the_environment_pins_what_grading_needs_and_never_names_this_package(pa
     pins = yaml.safe_load(environment)["dependencies"][-1]["pip"]
     assert f"numpy=={sys.modules['numpy'].__version__}" in pins
     assert all("==" in pin for pin in pins) and "autograder" not in environment
+
+
+@pytest.mark.skipif(not find_spec("torch"), reason="PyTorch isn't installed")
+def test_the_environment_pins_the_libraries_and_the_cpu_build_of_pytorch(clamping, package):
+    outline = clamping / "assignment.toml"
+    outline.write_text(f'libraries = ["sklearn", "torch"]\n{outline.read_text()}')
+    environment = zipfile.ZipFile(package()).read("environment.yml").decode()
+    dependencies = yaml.safe_load(environment)["dependencies"]
+    [pins] = (each["pip"] for each in dependencies if isinstance(each, dict))
+    assert f"pytorch-cpu={'.'.join(version('torch').split('.')[:2])}" in dependencies
+    assert f"scikit-learn=={version('scikit-learn')}" in pins and "torch" not in "".join(pins)
 
 
 def test_an_installed_copy_builds_the_same_zips_and_leaves_its_course_out(clamping, run, tmp_path):

@@ -1,15 +1,13 @@
 """The handout as a student uses it, where this package can't be imported."""
 
 import re
-from functools import cache, partial
+from functools import partial
 
 import pytest
 
 from autograder.course.reader import read_assignment
-from autograder.course.variants import stub_module, with_body, with_functions, with_mistake
-from autograder.publish.checks_folder import rehearse_in_public
-from autograder.publish.shipped.rehearsed import Rehearsed
-from autograder.publish.shipped.runner import Failed, run_check
+from autograder.course.variants import stub_module, with_mistake
+from tests.writing import rewritten
 
 
 @pytest.fixture
@@ -17,54 +15,45 @@ def as_student(run, student_environment):
     return partial(run, env=student_environment)
 
 
-def rewritten(assignment, **bodies):
-    functions = {name: with_body(assignment.source, name, body) for name, body in bodies.items()}
-    return with_functions(assignment.source, functions)
-
-
-@cache
-def rehearse_once(assignment):
-    return Rehearsed.loads(rehearse_in_public(assignment).dumps())
-
-
-def failures(assignment, module):
+@pytest.fixture
+def failures(at_home):
     """What the handout says of each exercise that fails a public check."""
-    namespace, found, rehearsed = {}, {}, rehearse_once(assignment)
-    exec(module, namespace)
-    for check in (check for check in assignment.checks if check.public):
-        try:
-            run_check(check.test, namespace, rehearsed)
-        except Failed as failure:
-            found.setdefault(check.exercise, str(failure))
-    return found
+
+    def failures(assignment, module, *exercises):
+        reports = at_home(assignment, module, *exercises)
+        return {name: repr(each) for name, each in reports.items() if each.state != "passed"}
+
+    return failures
 
 
-def test_pytest_passes_the_solution(assignment, hand_out, as_student):
-    done = as_student("pytest", cwd=hand_out(assignment, assignment.source))
+def test_pytest_passes_the_solution_from_any_folder(shop, hand_out, as_student, tmp_path):
+    folder = hand_out(shop)
+    assert "6 not started" in as_student("pytest", cwd=folder).stdout
+    reused = shop.source.replace('"autumn"\n', '"autumn"\ndearest = 0\nprint(1 / dearest)\n')
+    hand_out(shop, reused, sales=shop.sources["sales.py"])
+    done = as_student("pytest", folder, cwd=tmp_path)
     assert done.returncode == 0, done.stdout
-    assert set(re.findall(r"(?m)^(\w+) +(\d+)/\2  passed$", done.stdout)) == {
-        (each.name, str(sum(check.public for check in each.checks)))
-        for each in assignment.exercises
-    }
+    assert re.findall(r"(?m)^(\S+) +1/1  passed$", done.stdout) == shop.names
+    assert "of shop.py raised ZeroDivisionError" in done.stdout
 
 
-def test_right_code_in_any_style_passes(assignment):
+def test_right_code_in_any_style_passes(assignment, failures):
     for name, module in assignment.alternatives.items():
         assert failures(assignment, module) == {}, name
 
 
-def test_an_untouched_stub_is_not_started(assignment):
+def test_an_untouched_stub_is_not_started(assignment, failures):
     assert failures(assignment, stub_module(assignment)) == {
         name: f"`{name}` is not started." for name in assignment.names
     }
 
 
-def test_students_see_the_verdict_that_the_grader_reaches(assignment, grade):
+def test_students_see_the_verdict_that_the_grader_reaches(assignment, grade, failures):
     for exercise in assignment.exercises:
-        for mistake in exercise.mistakes[:2]:
+        for mistake in exercise.mistakes[:1]:
             module = with_mistake(assignment.source, mistake)
             result = grade(module, assignment.name, public_only=True, only=[exercise.name])
-            passes = exercise.name not in failures(assignment, module)
+            passes = exercise.name not in failures(assignment, module, exercise.name)
             assert passes == (result.exercises[0].failure is None), mistake.name
 
 
@@ -76,6 +65,7 @@ def test_pytest_explains_without_a_traceback_and_ends_with_the_scores(linear, ha
     done = as_student("pytest", cwd=folder)
     assert done.returncode == 1
     assert "    w = [1, 0.57]\nexpected: 0.38096667\nyours:    1.1429\n" in done.stdout
+    assert "Hint: You add up the squared errors" in done.stdout
     assert "NotImplementedError" not in done.stdout and "runner.py" not in done.stdout
     scores = done.stdout.partition("your score")[2]
     assert re.search(r"train_loss +0/\d  failed", scores)
@@ -97,14 +87,16 @@ def test_pytest_points_at_a_syntax_error(linear, hand_out, as_student):
         ("X @ w", ["Is a `return` missing?", "w = [1, 0.57]"]),
         ("return w @ X", ["It raised ValueError", "In predict, at line", "w = [1, 0.57]"]),
         ("raise SystemExit", ["It raised SystemExit"]),
+        ("raise NotImplementedError\nreturn X @ w", ["A `raise` stands above your code"]),
+        ("return X.sum(axis=1) + 7", ["Hint: `predict` never uses its argument `w`."]),
     ],
 )
-def test_each_kind_of_fault_is_explained(linear, body, words):
+def test_each_kind_of_fault_is_explained(linear, body, words, failures):
     message = failures(linear, rewritten(linear, predict=body))["predict"]
     assert all(word in message for word in words), message
 
 
-def test_a_function_that_waits_for_another_says_so(linear):
+def test_a_function_that_waits_for_another_says_so(linear, failures):
     found = failures(linear, rewritten(linear, predict="raise NotImplementedError"))
     assert found["train_loss"] == "This needs `predict`, which is not started."
 

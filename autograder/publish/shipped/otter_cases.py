@@ -1,30 +1,36 @@
-"""Turns the public checks into test cases for `grader.check` and `otter check`."""
+"""Turns the public checks into test cases for `otter check` and `otter.Notebook`."""
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 from otter.test_files import test_case
 
-from autograder.publish.shipped.runner import Failed, run_check, title_of
+from autograder.publish.shipped.checker import Checker
+from autograder.publish.shipped.handout import this_handout
+from autograder.publish.shipped.runner import title_of
+
+
+class Failed(Exception):
+    """The message is the whole explanation."""
 
 
 def cases_of(exercise: str, run: Callable[..., None]) -> dict[str, Any]:
     """Otter quotes a line of the function that fails, so each test file brings its own `run`."""
-    checks = vars(import_module(".public_checks", __package__))
     return {
-        name: test_case(name=_as_text(title_of(check).rstrip(".")), points=1)(partial(run, check))
-        for name, check in checks.items()
-        if hasattr(check, "marking") and check.marking.exercise == exercise
+        check.__name__: test_case(name=_as_text(title_of(check).rstrip(".")), points=1)(
+            partial(run, check)
+        )
+        for check in this_handout().checks_of(exercise)
     }
 
 
-def try_your_function(check: Any, namespace: dict[str, Any]) -> None:
-    try:
-        run_check(check, namespace)
-    except Failed as failure:
-        raise type(failure)(_as_text(str(failure))) from None
+def try_your_code(check: Any, namespace: dict[str, Any]) -> None:
+    checker = Checker(namespace, this_handout())
+    if (outcome := checker.outcome(check)).state != "passed":
+        report = checker.report(check.marking.exercise)
+        parts = filter(None, [outcome.message, report.hint, *report.warnings])
+        raise Failed(_as_text("\n\n".join(parts)))
 
 
 def _as_text(message: str) -> str:

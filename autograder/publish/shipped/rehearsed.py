@@ -64,6 +64,8 @@ class Rehearsed:
 
 def _dump_step(step: Step) -> list[Any]:
     form = step.answer if type(step.answer) is Raised else blank(step.answer)
+    if step.operation == "getattr" and "." not in step.function and isinstance(form, dict):
+        form = UNKNOWN  # a variable's keys may be its answer
     return [step.operation, step.function, step.key, _FormPacker().pack(form)]
 
 

@@ -4,34 +4,30 @@ import linecache
 import traceback
 import warnings
 from collections.abc import Sequence
-from functools import cache
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from autograder.boundary.checks import body_of, names_in
 from autograder.boundary.conversation import Conversation
 from autograder.boundary.errors import Raised
 from autograder.boundary.expectations import Expectations
-from autograder.boundary.host import Host
-from autograder.boundary.peer import connect
-from autograder.boundary.play import play
+from autograder.boundary.play import host_locally, play
 from autograder.boundary.transcript import Observation, Transcript
-from autograder.publish.shipped.rehearsed import FILE_NAME, Rehearsed
-from autograder.values import Mismatch, show
-from autograder.values.packer import Packer
+from autograder.publish.shipped.rehearsed import Rehearsed
+from autograder.values import UNKNOWN, Mismatch, show
+from autograder.values.packer import Packed, Packer
+
+State = Literal["passed", "failed", "not started"]
 
 
-class Failed(Exception):
-    """A check didn't pass. The message is the whole explanation."""
-
+@dataclass(frozen=True)
+class Outcome:
+    state: State
+    message: str = ""
     calls: Sequence[Observation] = ()
     """Those of the case that failed."""
-    error: BaseException | None = None
-    """What your code raised, if it did."""
-
-
-class NotStarted(Failed):
-    """The exercise isn't written yet."""
+    deprecations: Sequence[warnings.WarningMessage] = ()
 
 
 class _Module:
@@ -43,85 +39,97 @@ def title_of(check: Any) -> str:
     return " ".join(check.__doc__.split("\n\n")[0].split())
 
 
-@cache
-def _shipped() -> Rehearsed:
-    folder = Path(__file__).parents[1]  # this file is in a zip there
-    return Rehearsed.loads((folder / FILE_NAME).read_text(encoding="utf-8"))
+def run_check(check: Any, namespace: dict[str, Any], rehearsed: Rehearsed) -> Outcome:
+    """A wrong value in any case counts before a wrong form."""
+    outcome, interface, body = Outcome("passed"), rehearsed.interface, body_of(check)
+    with warnings.catch_warnings(record=True, action="ignore") as deprecations:
+        for category in (DeprecationWarning, FutureWarning):
+            warnings.simplefilter("default", category)
+        for arguments, steps in rehearsed.cases[check.__name__]:
+            talk = Conversation(
+                interface, check.marking.exercise, Expectations(steps), names_in(body)
+            )
+            transcript, error = play_case(body, arguments, talk, namespace)
+            if transcript.flaw or transcript.error:
+                outcome = _failure(check, transcript, error, namespace)
+                outcome = replace(outcome, calls=transcript.calls)
+                break
+            if outcome.state == "passed" and not interface.checks_only:
+                outcome = _form_of(transcript)
+    return replace(outcome, deprecations=deprecations or ())
 
 
-def run_check(check: Any, namespace: dict[str, Any], rehearsed: Rehearsed | None = None) -> None:
-    """Run a check on the names in `namespace`. Raises `Failed` unless all is well."""
-    rehearsed, exercise, body = rehearsed or _shipped(), check.marking.exercise, body_of(check)
-    small_fault = None
-    for arguments, steps in rehearsed.cases[check.__name__]:
-        errors: list[BaseException] = []
+def play_case(
+    body: Any, arguments: dict[str, Packed], talk: Conversation, namespace: dict[str, Any]
+) -> tuple[Transcript, BaseException | None]:
+    """With the last exception that your code raised."""
+    errors: list[BaseException | None] = [None]
 
-        def describe(error: BaseException, errors: list[BaseException] = errors) -> Raised:
-            errors.append(error)
-            return Raised.of(error)
+    def describe(error: BaseException) -> Raised:
+        errors.append(error)
+        return Raised.of(error)
 
-        talk = Conversation(rehearsed.interface, exercise, Expectations(steps), names_in(body))
-        connect(talk, host := Host(_Module(namespace), rehearsed.interface.libraries, describe))
-        talk.on_close(host.forget)
-        with warnings.catch_warnings(action="ignore"):
-            given = {name: Packer().unpack(value) for name, value in arguments.items()}
-            transcript = play(body, given, talk)
-        if transcript.flaw or transcript.error:
-            failure = _failure(transcript, errors, namespace, exercise)
-            failure.calls = transcript.calls
-            raise failure
-        small_fault = small_fault or _small_fault(transcript, rehearsed.interface.checks_only)
-    if small_fault:
-        raise small_fault
+    host_locally(_Module(namespace), talk, describe)
+    given = {name: Packer().unpack(value) for name, value in arguments.items()}
+    transcript = play(body, given, talk)
+    calls = (call for call in talk.calls if call.operation == "call")
+    steps = (step for step in talk.steps if step.operation == "call")
+    for call, step in zip(calls, steps, strict=True):
+        call.in_place = {name: (UNKNOWN, value) for name, value in step.in_place.items()}
+    return transcript, errors[-1]
 
 
-def _small_fault(transcript: Transcript, checks_only: bool) -> Failed | None:
+def _form_of(transcript: Transcript) -> Outcome:
     flaws = [each for each in (transcript.misshapen, transcript.changed) if each]
-    if checks_only or not flaws:
-        return None
-    lines = [each.message for each in flaws] + _told(flaws[-1].observation)
-    failure = Failed(
-        "\n".join(["The values are right, but this costs a small part of the points:", *lines])
-    )
-    failure.calls = transcript.calls
-    return failure
+    if not flaws:
+        return Outcome("passed")
+    lines = ["The values are right, but this costs a small part of the points:"]
+    lines += [each.message for each in flaws] + _told(flaws[-1].observation)
+    return Outcome("failed", "\n".join(lines), transcript.calls)
 
 
 def _failure(
-    transcript: Transcript, errors: list[BaseException], namespace: dict[str, Any], exercise: str
-) -> Failed:
+    check: Any, transcript: Transcript, raised: BaseException | None, namespace: dict[str, Any]
+) -> Outcome:
     flaw, error = transcript.flaw, transcript.error
     call = flaw.observation if flaw else next(reversed(transcript.calls), None)
-    if call and not call.returned and errors:
-        failure = _raised(call, errors[-1], namespace, exercise)
-        failure.error = errors[-1]
-        return failure
+    if call and not call.returned and raised:
+        return _raised(call, raised, namespace, check.marking.exercise)
     message = flaw.message if flaw else f"The check can't use the answer ({error!r})."
-    if isinstance(error, Mismatch) and not message.startswith("The answer should have shape"):
+    is_secret = "unsealed" in names_in(body_of(check))
+    if isinstance(error, Mismatch) and not is_secret and "should have shape" not in message:
         ending = [f"expected: {show(error.expected)}", f"yours:    {show(error.actual)}"]
     else:
         ending = [f"and gave {show(call.actual)}"] if call else []
-    return Failed("\n".join([message, *_told(call), *ending]))
+    return Outcome("failed", "\n".join([message, *_told(call), *ending]))
 
 
 def _raised(
     call: Observation, error: BaseException, namespace: dict[str, Any], exercise: str
-) -> Failed:
+) -> Outcome:
     name = call.function.partition(".")[0].removesuffix("()")
     if name not in namespace:
-        return NotStarted(f"`{name}` is not started: nothing has that name yet.")
-    frames = traceback.walk_tb(error.__traceback__)
-    yours = [(frame.f_code, line) for frame, line in frames if frame.f_globals is namespace]
+        return Outcome("not started", f"Nothing has the name `{name}` yet. Did you run its code?")
+    yours = [
+        (frame, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals is namespace or _is_beside_you(frame.f_code.co_filename)
+    ]
     lines = [f"It raised {type(error).__name__}: {error}"]
     if yours:
-        code, line = yours[-1]
+        frame, line = yours[-1]
+        code = frame.f_code
         if isinstance(error, NotImplementedError):
             if exercise in (code.co_qualname, code.co_qualname.partition(".")[0]):
-                return NotStarted(f"`{exercise}` is not started.")
-            return Failed(f"This needs `{code.co_qualname}`, which is not started.")
+                return Outcome("not started", f"`{exercise}` is not started.")
+            return Outcome("not started", f"This needs `{code.co_qualname}`, which is not started.")
         text = linecache.getline(code.co_filename, line).strip()
         lines.append(f"In {code.co_qualname}, at line {line}: {text}")
-    return Failed("\n".join([*lines, *_told(call)]))
+    return Outcome("failed", "\n".join([*lines, *_told(call)]))
+
+
+def _is_beside_you(file: str) -> bool:
+    return file.endswith(".py") and Path(file).resolve().parent == Path.cwd()
 
 
 def _told(call: Observation | None) -> list[str]:
