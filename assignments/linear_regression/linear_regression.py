@@ -1,7 +1,7 @@
 """Linear regression: predict a number as a weighted sum of the inputs, and learn the weights.
 
 Unless a function says otherwise, `X` has shape (N, d) and its first column is the bias input 1,
-`y` has shape (N,) and `w` has shape (d,), with N ≥ 1 and d ≥ 2. All hold floats. `alpha` is the
+`y` has shape (N,) and `w` has shape (d,), with N >= 1 and d >= 2. All hold floats. `alpha` is the
 step size.
 """
 
@@ -13,7 +13,7 @@ import numpy as np
 def add_bias(X: np.ndarray) -> np.ndarray:
     """Put a column of ones in front of the features, so that the first weight is the bias.
 
-    Here `X` has shape (N, k), with k ≥ 1, and holds only features. The result has shape (N, k + 1).
+    Here `X` has shape (N, k), with k >= 1, and holds only features. The result has shape (N, k + 1).
 
     >>> add_bias(np.array([[2.0], [5.0]]))
     array([[1., 2.],
@@ -23,7 +23,7 @@ def add_bias(X: np.ndarray) -> np.ndarray:
 
 
 def predict(X: np.ndarray, w: np.ndarray) -> np.ndarray:
-    """The score w·xᵢ of every row of `X`, as an array of shape (N,).
+    """The score w*x_i of every row of `X`, as an array of shape (N,).
 
     >>> predict(np.array([[1.0, 2.0], [1.0, 5.0]]), np.array([1.0, 3.0]))
     array([ 7., 16.])
@@ -32,9 +32,9 @@ def predict(X: np.ndarray, w: np.ndarray) -> np.ndarray:
 
 
 def train_loss(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> float:
-    """The mean squared error, (1/N)·Σᵢ(w·xᵢ − yᵢ)².
+    """The mean squared error, (1/N)*sum_i(w*x_i - y_i)^2.
 
-    Some slides use the sum. Here it is the mean, and there is no factor ½.
+    Some slides use the sum. Here it is the mean, and there is no factor 1/2.
 
     >>> X, y = np.array([[1.0, 1.0], [1.0, 2.0], [1.0, 4.0]]), np.array([1.0, 3.0, 3.0])
     >>> print(round(train_loss(X, y, np.array([1.0, 0.57])), 2))
@@ -44,10 +44,10 @@ def train_loss(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> float:
 
 
 def fit_univariate(x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The least-squares line w₀ + w₁·x, as [w₀, w₁], from the closed form.
+    """The least-squares line w_0 + w_1*x, as [w_0, w_1], from the closed form.
 
-        w₁ = (N·Σxᵢyᵢ − Σxᵢ·Σyᵢ) / (N·Σxᵢ² − (Σxᵢ)²)
-        w₀ = (Σyᵢ − w₁·Σxᵢ) / N
+        w_1 = (N*sum x_i y_i - sum x_i*sum y_i) / (N*sum x_i^2 - (sum x_i)^2)
+        w_0 = (sum y_i - w_1*sum x_i) / N
 
     `x` has shape (N,), and not all of its values are equal.
 
@@ -58,7 +58,7 @@ def fit_univariate(x: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def normal_equation(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The weights, of shape (d,), that solve XᵀX·w = Xᵀy. `X` has full column rank.
+    """The weights, of shape (d,), that solve X^T X*w = X^T y. `X` has full column rank.
 
     >>> X = np.array([[1.0, 0.0], [1.0, 1.0], [1.0, 2.0]])
     >>> normal_equation(X, np.array([1.0, 3.0, 5.0]))
@@ -68,7 +68,7 @@ def normal_equation(X: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def loss_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:
-    """The gradient of `train_loss` at `w`: (2/N)·Xᵀ(Xw − y), of shape (d,).
+    """The gradient of `train_loss` at `w`: (2/N)*X^T(Xw - y), of shape (d,).
 
     >>> X, y = np.array([[1.0, 1.0], [1.0, 3.0]]), np.array([2.0, 1.0])
     >>> loss_gradient(X, y, np.array([0.0, 1.0]))
@@ -80,7 +80,7 @@ def loss_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:
 def gradient_descent(
     gradient: Callable[[np.ndarray], np.ndarray], w0: np.ndarray, alpha: float, steps: int
 ) -> np.ndarray:
-    """The weights after exactly `steps` updates w ← w − α·gradient(w), starting from `w0`.
+    """The weights after exactly `steps` updates w <- w - alpha*gradient(w), starting from `w0`.
 
     Update all the weights at once, not one after another as in the slides' pseudocode. `steps` may
     be 0. `gradient` takes and returns an array of the shape of `w0`, which is (d,).
@@ -106,9 +106,9 @@ def fit_gradient_descent(
 
 
 def lms_update(X: np.ndarray, y: np.ndarray, w: np.ndarray, alpha: float) -> np.ndarray:
-    """The weights after one batch LMS step: w + α·Σᵢ(yᵢ − w·xᵢ)·xᵢ, of shape (d,).
+    """The weights after one batch LMS step: w + alpha*sum_i(y_i - w*x_i)*x_i, of shape (d,).
 
-    This is a sum over the rows, not a mean, and the factor 2 is folded into α.
+    This is a sum over the rows, not a mean, and the factor 2 is folded into alpha.
 
     >>> X, y = np.array([[1.0, 1.0], [1.0, 3.0], [1.0, 0.0]]), np.array([2.0, 1.0, 3.0])
     >>> lms_update(X, y, np.array([0.0, 1.0]), 0.1)
@@ -120,7 +120,7 @@ def lms_update(X: np.ndarray, y: np.ndarray, w: np.ndarray, alpha: float) -> np.
 def fit_sgd(X: np.ndarray, y: np.ndarray, w0: np.ndarray, alpha: float, epochs: int) -> np.ndarray:
     """The weights after stochastic gradient descent from `w0`, of shape (d,).
 
-    One epoch applies w ← w + α·(yᵢ − w·xᵢ)·xᵢ to each row in turn, from the first to the last,
+    One epoch applies w <- w + alpha*(y_i - w*x_i)*x_i to each row in turn, from the first to the last,
     without shuffling. Run exactly `epochs` of them, which may be 0.
 
     >>> X, y = np.array([[1.0, 1.0], [1.0, 2.0]]), np.array([2.0, 1.0])

@@ -1,22 +1,22 @@
 """Logistic regression: turn a weighted sum into a probability, and learn the weights by descent.
 
 Unless a function says otherwise, `X` has shape (N, d) and its first column is the bias input 1
-(first, although some slides put it last), and `w` has shape (d,), with N ≥ 1 and d ≥ 2. Both hold
+(first, although some slides put it last), and `w` has shape (d,), with N >= 1 and d >= 2. Both hold
 floats. `y` has shape (N,) and holds the integers 0 and 1. `alpha` is the step size.
 
-hᵢ stands for sigmoid(w·xᵢ). Scores w·xᵢ lie within ±100, unless a function says otherwise.
+h_i stands for sigmoid(w*x_i). Scores w*x_i lie within +-100, unless a function says otherwise.
 """
 
 import numpy as np
 
 
 def sigmoid(z: np.ndarray | float) -> np.ndarray | float:
-    """The logistic function g(z) = 1/(1 + e⁻ᶻ). One slide prints e⁺ᶻ, which is a misprint.
+    """The logistic function g(z) = 1/(1 + e^(-z)). One slide prints e^(+z), which is a misprint.
 
     `z` is one number, or an array of shape (N,). The result has the same shape.
 
     It must be finite for |z| up to 1000, where an exponential can overflow; a warning costs
-    nothing. Beyond |z| = 12 the result may be off by 1e-6, so you may clip `z` at ±20 or wider.
+    nothing. Beyond |z| = 12 the result may be off by 1e-6, so you may clip `z` at +-20 or wider.
 
     >>> sigmoid(np.array([-1000.0, 0.0, 2.0])).round(4)
     array([0.    , 0.5   , 0.8808])
@@ -27,9 +27,9 @@ def sigmoid(z: np.ndarray | float) -> np.ndarray | float:
 
 
 def sigmoid_derivative(z: np.ndarray | float) -> np.ndarray | float:
-    """The slope of the sigmoid at `z`: g(z)·(1 − g(z)).
+    """The slope of the sigmoid at `z`: g(z)*(1 - g(z)).
 
-    `z` is one score, or an array of shape (N,), within ±100. The result has the same shape.
+    `z` is one score, or an array of shape (N,), within +-100. The result has the same shape.
 
     >>> sigmoid_derivative(np.array([0.0, 2.0])).round(4)
     array([0.25 , 0.105])
@@ -38,9 +38,9 @@ def sigmoid_derivative(z: np.ndarray | float) -> np.ndarray | float:
 
 
 def predict_proba(X: np.ndarray, w: np.ndarray) -> np.ndarray:
-    """For every row of `X`, the probability hᵢ = sigmoid(w·xᵢ) of class 1. The shape is (N,).
+    """For every row of `X`, the probability h_i = sigmoid(w*x_i) of class 1. The shape is (N,).
 
-    Scores may reach ±1000, as in `sigmoid`.
+    Scores may reach +-1000, as in `sigmoid`.
 
     >>> predict_proba(np.array([[1.0, 1.0], [1.0, 3.0]]), np.array([-1.0, 1.0])).round(4)
     array([0.5   , 0.8808])
@@ -49,7 +49,7 @@ def predict_proba(X: np.ndarray, w: np.ndarray) -> np.ndarray:
 
 
 def predict(X: np.ndarray, w: np.ndarray, cutoff: float = 0.5) -> np.ndarray:
-    """The class of every row: 1 where hᵢ ≥ `cutoff`, and 0 elsewhere. The shape is (N,).
+    """The class of every row: 1 where h_i >= `cutoff`, and 0 elsewhere. The shape is (N,).
 
     0 < `cutoff` < 1, and it is 0.5 if none is given. A probability equal to it gives 1.
 
@@ -72,9 +72,9 @@ def risk_cutoff(cost_fp: float, cost_fn: float) -> float:
 
 
 def squared_loss_update(X: np.ndarray, y: np.ndarray, w: np.ndarray, alpha: float) -> np.ndarray:
-    """The weights after one batch step under squared loss: w + α·Σᵢ(yᵢ − hᵢ)·hᵢ·(1 − hᵢ)·xᵢ.
+    """The weights after one batch step under squared loss: w + alpha*sum_i(y_i - h_i)*h_i*(1 - h_i)*x_i.
 
-    This is a sum over the rows, not a mean, and the factor 2 is folded into α. The shape is (d,).
+    This is a sum over the rows, not a mean, and the factor 2 is folded into alpha. The shape is (d,).
 
     >>> X, y = np.array([[1.0, 1.0], [1.0, 3.0]]), np.array([0, 1])
     >>> squared_loss_update(X, y, np.array([0.0, 0.0]), 2.0)
@@ -84,12 +84,12 @@ def squared_loss_update(X: np.ndarray, y: np.ndarray, w: np.ndarray, alpha: floa
 
 
 def cross_entropy(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> float:
-    """The mean over the rows of −yᵢ·ln(hᵢ) − (1 − yᵢ)·ln(1 − hᵢ), with natural logarithms.
+    """The mean over the rows of -y_i*ln(h_i) - (1 - y_i)*ln(1 - h_i), with natural logarithms.
 
-    Scores may reach ±1000. There hᵢ rounds to 0 or 1, and the loss must still be finite. You may
+    Scores may reach +-1000. There h_i rounds to 0 or 1, and the loss must still be finite. You may
     guard the logarithms, by adding or by clipping, with a number of up to 1e-5.
 
-    The slides' simplified form has a misprint. For a score s, the row's loss is ln(1 + e⁺ˢ) − y·s.
+    The slides' simplified form has a misprint. For a score s, the row's loss is ln(1 + e^(+s)) - y*s.
 
     >>> X, y = np.array([[1.0, 1.0], [1.0, 3.0]]), np.array([0, 1])
     >>> print(round(cross_entropy(X, y, np.array([-1.0, 1.0])), 2))
@@ -99,7 +99,7 @@ def cross_entropy(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> float:
 
 
 def cross_entropy_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray) -> np.ndarray:
-    """The gradient of `cross_entropy` at `w`: (1/N)·Xᵀ(h − y), of shape (d,).
+    """The gradient of `cross_entropy` at `w`: (1/N)*X^T(h - y), of shape (d,).
 
     The slides leave out the 1/N. Here it stays, since the loss is a mean.
 
@@ -115,7 +115,7 @@ def fit_logistic(
 ) -> np.ndarray:
     """The weights after exactly `steps` steps of gradient descent on `cross_entropy`, from `w0`.
 
-    A step updates all the weights at once: w ← w − α·(1/N)·Xᵀ(h − y). `steps` may be 0. The result
+    A step updates all the weights at once: w <- w - alpha*(1/N)*X^T(h - y). `steps` may be 0. The result
     has shape (d,).
 
     >>> X, y = np.array([[1.0, 1.0], [1.0, 3.0]]), np.array([0, 1])
@@ -130,7 +130,7 @@ def fit_one_vs_rest(
 ) -> tuple[np.ndarray, np.ndarray]:
     """One classifier for each class, as `(classes, W)`.
 
-    Here `y` may hold any integers, with K ≥ 2 distinct values. `classes` holds those, in rising
+    Here `y` may hold any integers, with K >= 2 distinct values. `classes` holds those, in rising
     order, and has shape (K,). `W` has shape (K, d), also for K = 2. Its row k is what
     `fit_logistic` learns from zeros in `steps` steps, which may be 0, when `classes[k]` counts as 1
     and every other class as 0.
@@ -147,7 +147,7 @@ def predict_one_vs_rest(X: np.ndarray, classes: np.ndarray, W: np.ndarray) -> np
     """For every row of `X`, the label whose classifier gives the highest probability.
 
     `classes` and `W` are as `fit_one_vs_rest` returns them. The slides take the maximum itself;
-    here it is the entry of `classes` at which the maximum is reached. Scores lie within ±12, and no
+    here it is the entry of `classes` at which the maximum is reached. Scores lie within +-12, and no
     two tie for the maximum. The result has shape (N,).
 
     >>> X, W = np.array([[1.0, -1.0], [1.0, 3.0]]), np.array([[0.0, 1.0], [0.0, -1.0]])

@@ -1,6 +1,6 @@
 """Model selection: measure how good a model is, and choose between models without fooling yourself.
 
-`y` holds the true values or labels, and `y_hat` the predictions. Both have shape (N,), with N ≥ 1.
+`y` holds the true values or labels, and `y_hat` the predictions. Both have shape (N,), with N >= 1.
 `X` has shape (N, d), one row for each example. Indices count from 0.
 
 Some exercises are handed functions, and must work whatever those compute:
@@ -18,7 +18,7 @@ import numpy as np
 
 
 def absolute_loss(y: np.ndarray, y_hat: np.ndarray) -> np.ndarray:
-    """The loss |yᵢ − ŷᵢ| of every example, as an array of shape (N,).
+    """The loss |y_i - y_hat_i| of every example, as an array of shape (N,).
 
     >>> absolute_loss(np.array([1.0, 3.0]), np.array([1.5, 1.0]))
     array([0.5, 2. ])
@@ -27,7 +27,7 @@ def absolute_loss(y: np.ndarray, y_hat: np.ndarray) -> np.ndarray:
 
 
 def squared_loss(y: np.ndarray, y_hat: np.ndarray, c: float = 1.0) -> np.ndarray:
-    """The loss c·(yᵢ − ŷᵢ)² of every example, as an array of shape (N,).
+    """The loss c*(y_i - y_hat_i)^2 of every example, as an array of shape (N,).
 
     The factor `c` is positive, and is 1 unless the caller gives another.
 
@@ -49,7 +49,7 @@ def zero_one_loss(y: np.ndarray, y_hat: np.ndarray) -> np.ndarray:
 
 
 def empirical_loss(loss: Callable[..., Any], y: np.ndarray, y_hat: np.ndarray) -> float:
-    """The mean loss over the examples: (1/N)·Σᵢ loss(yᵢ, ŷᵢ).
+    """The mean loss over the examples: (1/N)*sum_i loss(y_i, y_hat_i).
 
     With the zero-one loss, this is the error rate.
 
@@ -62,7 +62,7 @@ def empirical_loss(loss: Callable[..., Any], y: np.ndarray, y_hat: np.ndarray) -
 def generalization_loss(
     loss: Callable[..., Any], y: np.ndarray, y_hat: np.ndarray, p: np.ndarray
 ) -> float:
-    """The expected loss Σᵢ pᵢ·loss(yᵢ, ŷᵢ), where example i turns up with probability pᵢ.
+    """The expected loss sum_i p_i*loss(y_i, y_hat_i), where example i turns up with probability p_i.
 
     `p` has shape (N,) and adds up to 1. Some of its values may be 0.
 
@@ -74,7 +74,7 @@ def generalization_loss(
 
 
 def map_hypothesis(likelihoods: np.ndarray, priors: np.ndarray) -> int:
-    """The index of the hypothesis h with the largest P(data|h)·P(h). On a tie, the first of them.
+    """The index of the hypothesis h with the largest P(data|h)*P(h). On a tie, the first of them.
 
     `likelihoods` holds P(data|h) and `priors` holds P(h), for one hypothesis or more. Both have
     shape (H,). Any of their values may be tiny or 0, but at least one product is positive.
@@ -88,10 +88,10 @@ def map_hypothesis(likelihoods: np.ndarray, priors: np.ndarray) -> int:
 def split_indices(
     n: int, val_fraction: float, test_fraction: float, seed: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Deal the indices 0…n−1 at random into three arrays of integers: `(train, val, test)`.
+    """Deal the indices 0...n-1 at random into three arrays of integers: `(train, val, test)`.
 
     Every index goes into exactly one part, and any index may land in any part. `val` holds
-    val_fraction·n of them and `test` holds test_fraction·n, each rounded up or down as you like.
+    val_fraction*n of them and `test` holds test_fraction*n, each rounded up or down as you like.
     `train` holds the rest. Either fraction may be 0, and together they leave room for `train`.
 
     `seed` is a small whole number, 0 or more. The same seed gives the same split every time, and
@@ -104,9 +104,9 @@ def split_indices(
 
 
 def k_fold_indices(n: int, k: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    """A list of k folds, where 2 ≤ k ≤ n. A fold is a pair `(train, val)` of arrays of indices.
+    """A list of k folds, where 2 <= k <= n. A fold is a pair `(train, val)` of arrays of indices.
 
-    Every index 0…n−1 is in the `val` of exactly one fold, and the sizes of the `val` parts differ
+    Every index 0...n-1 is in the `val` of exactly one fold, and the sizes of the `val` parts differ
     by at most 1. A fold's `train` holds all the indices that its `val` doesn't, once each. Any
     such folds are right, shuffled or not.
 

@@ -1,15 +1,15 @@
 """The perceptron: classify by the sign of a weighted sum, and learn the weights from mistakes.
 
 Unless a function says otherwise, `X` has shape (N, d) and its first column is the bias input 1,
-and `w` has shape (d,), with N ≥ 1 and d ≥ 2. Both hold floats. Labels are integers, of shape (N,):
-0 and 1, or −1 and +1 where a name says `signed`. The step size `alpha` is above 0.
+and `w` has shape (d,), with N >= 1 and d >= 2. Both hold floats. Labels are integers, of shape (N,):
+0 and 1, or -1 and +1 where a name says `signed`. The step size `alpha` is above 0.
 """
 
 import numpy as np
 
 
 def threshold(z: np.ndarray | float) -> np.ndarray | int:
-    """1 where z ≥ 0, and 0 elsewhere. A score of exactly 0 gives 1.
+    """1 where z >= 0, and 0 elsewhere. A score of exactly 0 gives 1.
 
     `z` is one number, or an array of shape (N,). The result has the same shape.
 
@@ -22,7 +22,7 @@ def threshold(z: np.ndarray | float) -> np.ndarray | int:
 
 
 def classify(X: np.ndarray, w: np.ndarray) -> np.ndarray:
-    """The class threshold(w·xᵢ) of every row of `X`, as an array of shape (N,).
+    """The class threshold(w*x_i) of every row of `X`, as an array of shape (N,).
 
     >>> X = np.array([[1.0, 0.0, 2.0], [1.0, -2.0, 0.0], [1.0, 1.0, -1.0]])
     >>> classify(X, np.array([0.0, -0.6, 0.6]))
@@ -32,7 +32,7 @@ def classify(X: np.ndarray, w: np.ndarray) -> np.ndarray:
 
 
 def perceptron_update(x: np.ndarray, y: int, w: np.ndarray, alpha: float) -> np.ndarray:
-    """The weights after learning from one example: w + α·(y − threshold(w·x))·x, of shape (d,).
+    """The weights after learning from one example: w + alpha*(y - threshold(w*x))*x, of shape (d,).
 
     `x` has shape (d,) and starts with the bias input 1. Its label `y` is 0 or 1.
 
@@ -62,7 +62,7 @@ def fit_perceptron(
 
 
 def to_signed(y: np.ndarray) -> np.ndarray:
-    """The labels with 0 turned into −1, and 1 into +1, as an array of shape (N,).
+    """The labels with 0 turned into -1, and 1 into +1, as an array of shape (N,).
 
     >>> to_signed(np.array([0, 1, 1, 0]))
     array([-1,  1,  1, -1])
@@ -71,7 +71,7 @@ def to_signed(y: np.ndarray) -> np.ndarray:
 
 
 def classify_signed(X: np.ndarray, w: np.ndarray) -> np.ndarray:
-    """The sign of every row's score w·xᵢ, as an array of shape (N,) that holds −1 and +1.
+    """The sign of every row's score w*x_i, as an array of shape (N,) that holds -1 and +1.
 
     The slides leave the sign of 0 open. Here a score of exactly 0 gives +1.
 
@@ -82,7 +82,7 @@ def classify_signed(X: np.ndarray, w: np.ndarray) -> np.ndarray:
 
 
 def margins(X: np.ndarray, y_signed: np.ndarray, w: np.ndarray) -> np.ndarray:
-    """The margin (w·xᵢ)·yᵢ of every example, as an array of shape (N,).
+    """The margin (w*x_i)*y_i of every example, as an array of shape (N,).
 
     The margin isn't divided by the length of `w`.
 
@@ -93,9 +93,9 @@ def margins(X: np.ndarray, y_signed: np.ndarray, w: np.ndarray) -> np.ndarray:
 
 
 def decision_boundary(w: np.ndarray, x1: np.ndarray) -> np.ndarray:
-    """For each value in `x1`, the x₂ at which w₀ + w₁·x₁ + w₂·x₂ = 0.
+    """For each value in `x1`, the x_2 at which w_0 + w_1*x_1 + w_2*x_2 = 0.
 
-    `w` is [w₀, w₁, w₂], with w₂ ≠ 0. `x1` has shape (N,), and so has the result.
+    `w` is [w_0, w_1, w_2], with w_2 != 0. `x1` has shape (N,), and so has the result.
 
     >>> decision_boundary(np.array([-6.0, 1.0, 2.0]), np.array([0.0, 4.0]))
     array([3., 1.])

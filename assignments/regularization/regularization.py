@@ -1,17 +1,17 @@
 """Regularization: make a model pay for its weights, so that it doesn't fit the noise.
 
-The cost of the weights w is ‖y − Xw‖² + λ·Σⱼ|wⱼ|ᵖ. Its first term is a sum of squared errors, not a
-mean, and has no factor ½. Its second term penalises every weight, the bias too.
+The cost of the weights w is ||y - Xw||^2 + lambda*sum_j|w_j|^p. Its first term is a sum of squared errors, not a
+mean, and has no factor 1/2. Its second term penalises every weight, the bias too.
 
 `X` has shape (N, d) and its first column is the bias input 1, `y` has shape (N,) and `w` has shape
-(d,), with N ≥ 1 and d ≥ 2. All hold floats. `lam` is λ, which is 0 or more.
+(d,), with N >= 1 and d >= 2. All hold floats. `lam` is lambda, which is 0 or more.
 """
 
 import numpy as np
 
 
 def complexity(w: np.ndarray, p: float) -> float:
-    """The complexity Σⱼ|wⱼ|ᵖ of all the weights, the bias too. No root is taken.
+    """The complexity sum_j|w_j|^p of all the weights, the bias too. No root is taken.
 
     `p` is any number from 1 up, whole or not.
 
@@ -22,7 +22,7 @@ def complexity(w: np.ndarray, p: float) -> float:
 
 
 def regularized_cost(X: np.ndarray, y: np.ndarray, w: np.ndarray, lam: float, p: float) -> float:
-    """The cost Σᵢ(yᵢ − w·xᵢ)² + λ·Σⱼ|wⱼ|ᵖ, for any p ≥ 1.
+    """The cost sum_i(y_i - w*x_i)^2 + lambda*sum_j|w_j|^p, for any p >= 1.
 
     Some slides use the mean of the squared errors. Here it is their sum, and the penalty takes in
     every weight, the bias too.
@@ -35,10 +35,10 @@ def regularized_cost(X: np.ndarray, y: np.ndarray, w: np.ndarray, lam: float, p:
 
 
 def fit_ridge(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
-    """The weights, of shape (d,), with the least cost for p = 2. They solve (XᵀX + λI)·w = Xᵀy.
+    """The weights, of shape (d,), with the least cost for p = 2. They solve (X^T X + lambda I)*w = X^T y.
 
-    I is the d×d identity matrix: the bias is penalised like any other weight. If λ > 0, `X` may
-    have any rank, and fewer rows than columns. If λ = 0, it has full column rank.
+    I is the d x d identity matrix: the bias is penalised like any other weight. If lambda > 0, `X` may
+    have any rank, and fewer rows than columns. If lambda = 0, it has full column rank.
 
     >>> X, y = np.array([[1.0, -1.0], [1.0, 1.0]]), np.array([1.0, 5.0])
     >>> fit_ridge(X, y, 2.0)
@@ -48,7 +48,7 @@ def fit_ridge(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
 
 
 def ridge_gradient(X: np.ndarray, y: np.ndarray, w: np.ndarray, lam: float) -> np.ndarray:
-    """The gradient of the cost for p = 2: 2·Xᵀ(Xw − y) + 2λ·w, of shape (d,).
+    """The gradient of the cost for p = 2: 2*X^T(Xw - y) + 2 lambda*w, of shape (d,).
 
     >>> X, y = np.array([[1.0, 1.0], [1.0, 3.0]]), np.array([2.0, 1.0])
     >>> ridge_gradient(X, y, np.array([1.0, 1.0]), 0.5)
@@ -62,7 +62,7 @@ def fit_ridge_gd(
 ) -> np.ndarray:
     """The weights after exactly `steps` steps of gradient descent on the ridge cost, from `w0`.
 
-    A step is w ← w − α·g, where g is the ridge gradient at w and α is `alpha`. Update all the
+    A step is w <- w - alpha*g, where g is the ridge gradient at w and alpha is `alpha`. Update all the
     weights at once, not one after another. `steps` may be 0. The result has shape (d,).
 
     >>> X, y = np.array([[1.0, 1.0], [1.0, 3.0]]), np.array([2.0, 1.0])
@@ -73,7 +73,7 @@ def fit_ridge_gd(
 
 
 def soft_threshold(z: np.ndarray | float, t: float) -> np.ndarray | float:
-    """Move z towards 0 by t, but not past it: sign(z)·max(|z| − t, 0).
+    """Move z towards 0 by t, but not past it: sign(z)*max(|z| - t, 0).
 
     `z` is a number, or an array of shape (N,) that is treated element by element. The result has
     the shape of `z`. `t` is a number, 0 or more.
@@ -85,16 +85,16 @@ def soft_threshold(z: np.ndarray | float, t: float) -> np.ndarray | float:
 
 
 def fit_lasso(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
-    """Weights, of shape (d,), with the least cost for p = 1: ‖y − Xw‖² + λ·Σⱼ|wⱼ|.
+    """Weights, of shape (d,), with the least cost for p = 1: ||y - Xw||^2 + lambda*sum_j|w_j|.
 
-    Any method is right if the cost of its weights is within 0.0001·‖y‖² of the least. No column of
+    Any method is right if the cost of its weights is within 0.0001*||y||^2 of the least. No column of
     `X` is all zeros, but the columns need not be scaled or independent.
 
     There is no closed form, but there is one for a single weight while the others are held still.
-    Let xⱼ be column j of `X`, and r what is left of y once all the other columns, times their
+    Let x_j be column j of `X`, and r what is left of y once all the other columns, times their
     weights, are taken off. The best weight j is then
 
-        wⱼ = S(xⱼ·r, λ/2) / (xⱼ·xⱼ)
+        w_j = S(x_j*r, lambda/2) / (x_j*x_j)
 
     where S is the soft threshold. Coordinate descent starts from zeros and sets each weight in turn
     like this, the bias too, always using the newest values of the others. That is one sweep. On the
@@ -107,8 +107,8 @@ def fit_lasso(X: np.ndarray, y: np.ndarray, lam: float) -> np.ndarray:
     raise NotImplementedError
 
 
-# Written question (3 points): Why does the ℓ₁ penalty set some weights to exactly zero, while
-# the ℓ₂ penalty only makes them small?
+# Written question (3 points): Why does the l_1 penalty set some weights to exactly zero, while
+# the l_2 penalty only makes them small?
 answer_why_zeros = r"""
 Write your answer here.
 """

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .checking import assert_close, check
+from . import assert_close, check
 
 # The lecture's example: the points (1, 1), (2, 3) and (4, 3).
 X = np.array([[1.0, 1.0], [1.0, 2.0], [1.0, 4.0]])

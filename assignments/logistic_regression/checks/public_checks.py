@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .checking import assert_close, check
+from . import assert_close, check
 
 # A score of ln 3 means odds of 3 to 1, which is a probability of 3/4.
 LN3 = float(np.log(3))

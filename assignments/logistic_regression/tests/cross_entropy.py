@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from checks.otter_cases import cases_of, try_your_function
+from checks.publish.shipped.otter_cases import cases_of, try_your_code
 
 OK_FORMAT = False
 name = "cross_entropy"
 
 
 def run(check: Any, env: dict[str, Any]) -> None:
-    try_your_function(check, env)
+    try_your_code(check, env)
 
 
 globals().update(cases_of(name, run))

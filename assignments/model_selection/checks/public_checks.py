@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .checking import assert_close, check
+from . import assert_close, check
 
 # Three true values, and predictions that are too high, too low and right.
 y = np.array([1.0, 3.0, -2.0])

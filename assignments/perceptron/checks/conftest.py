@@ -1,49 +1,42 @@
 """Makes `pytest` run the public checks on your module, and end with a score per exercise."""
 
-import sys
-import traceback
-from types import ModuleType
 from typing import Any
 
 import pytest
 
-from .running import Failed, NotStarted, run_check, title_of
+from .publish.shipped.handout import this_handout
+from .publish.shipped.module import CheckedModule, Unreadable
+from .publish.shipped.report import HIDDEN_CHECKS, score_lines
+from .publish.shipped.runner import title_of
 
-PASSED, FAILED, NOT_STARTED = "passed", "failed", "not started"
+_checked: dict[str, CheckedModule] = {}
+"""By exercise."""
+_not_started: set[str] = set()
 
-_outcomes: dict[str, dict[str, str]] = {}
-"""For each exercise, what became of each of its checks."""
 
-
-def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.addini("student_module", "the file that holds your functions")
+def pytest_configure() -> None:
+    this_handout()  # it imports the checks where they find their data
 
 
 @pytest.fixture(scope="session")
-def student(pytestconfig: pytest.Config) -> ModuleType:
-    path = pytestconfig.rootpath / pytestconfig.getini("student_module")
-    module = sys.modules[path.stem] = ModuleType(path.stem)
-    module.__file__ = str(path)
+def student() -> CheckedModule:
     try:
-        exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        place = traceback.format_list([frame for frame in frames if frame.filename == str(path)])
-        reason = "".join([*place, *traceback.format_exception_only(type(error), error)])
-        pytest.exit(f"Python can't load {path.name}, so nothing was checked.\n{reason}", 1)
-    return module
+        return CheckedModule(this_handout())
+    except Unreadable as reason:
+        pytest.exit(str(reason), 1)
 
 
 def pytest_pyfunc_call(pyfuncitem: pytest.Function) -> bool:
-    check = pyfuncitem.obj
-    outcomes = _outcomes.setdefault(check.marking.exercise, {})
-    try:
-        run_check(check, vars(pyfuncitem.funcargs["student"]))
-    except Failed as failure:
-        outcomes[pyfuncitem.nodeid] = NOT_STARTED if isinstance(failure, NotStarted) else FAILED
-        message = f"{check.marking.exercise}: {title_of(check)}\n\n{failure}"
-        raise pytest.fail.Exception(message, pytrace=False) from None
-    outcomes[pyfuncitem.nodeid] = PASSED
+    check, module = pyfuncitem.obj, pyfuncitem.funcargs["student"]
+    assert isinstance(module, CheckedModule)
+    exercise = check.marking.exercise
+    _checked[exercise] = module
+    outcome = module.outcome(check)
+    if outcome.state == "not started":
+        _not_started.add(pyfuncitem.nodeid)
+    if outcome.state != "passed":
+        parts = [f"{exercise}: {title_of(check)}", outcome.message, module.report(exercise).hint]
+        pytest.fail("\n\n".join(filter(None, parts)), pytrace=False)
     return True
 
 
@@ -55,19 +48,17 @@ def pytest_collection_modifyitems(items: list[Any]) -> None:
 
 def pytest_report_teststatus(report: pytest.TestReport) -> tuple[str, str, str] | None:
     """What isn't started is counted apart, and isn't listed among the failures."""
-    if report.failed and any(each.get(report.nodeid) == NOT_STARTED for each in _outcomes.values()):
-        return NOT_STARTED, "-", NOT_STARTED.upper()
-    return None
+    is_waiting = report.failed and report.nodeid in _not_started
+    return ("not started", "-", "NOT STARTED") if is_waiting else None
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:
-    if not _outcomes:
+    reports = [module.report(exercise) for exercise, module in _checked.items()]
+    if not reports:
         return
+    for warning in dict.fromkeys(each for report in reports for each in report.warnings):
+        terminalreporter.line(f"\n{warning}", yellow=True)
     terminalreporter.section("your score on the public checks")
-    width = max(map(len, _outcomes))
-    for exercise, checks in _outcomes.items():
-        outcomes = list(checks.values())
-        verdict = outcomes[0] if len(set(outcomes)) == 1 else FAILED
-        line = f"{exercise:{width}}  {outcomes.count(PASSED)}/{len(outcomes)}  {verdict}"
-        terminalreporter.line(line, green=verdict == PASSED, red=verdict == FAILED)
-    terminalreporter.line("\nYour mark also depends on hidden checks, which try many more inputs.")
+    for report, line in zip(reports, score_lines(reports), strict=True):
+        terminalreporter.line(line, green=report.state == "passed", red=report.state == "failed")
+    terminalreporter.line(f"\n{HIDDEN_CHECKS}")

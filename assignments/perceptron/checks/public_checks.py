@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .checking import assert_close, check
+from . import assert_close, check
 
 # The lecture's example: the points (0, 2), (−2, 0) and (1, −1).
 X = np.array([[1.0, 0.0, 2.0], [1.0, -2.0, 0.0], [1.0, 1.0, -1.0]])
