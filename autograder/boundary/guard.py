@@ -31,7 +31,7 @@ def require_access(target: Any, operation: str, args: list[Any]) -> None:
     kind = target if isinstance(target, type) else type(target)
     authored = [base for base in kind.__mro__ if not is_library(base.__module__)]
     if not operation.endswith("attr"):
-        if not authored:
+        if not authored or operation == "parameters":  # a default may be a secret
             raise TypeError(operation)
         return
     name = args[0]

@@ -1,5 +1,6 @@
 """An object that stays on its own side, and is used from the other."""
 
+import inspect
 import operator
 from collections.abc import Callable, Mapping
 from functools import lru_cache
@@ -32,6 +33,9 @@ _OTHERS = [
 ]
 
 
+_SPECIAL_ATTRIBUTES = ("__name__", "__code__", "__defaults__")
+
+
 def _reflected(name: str) -> Callable[[Any, Any], Any]:
     return lambda target, other: getattr(operator, f"__{name}__")(other, target)
 
@@ -41,6 +45,11 @@ def _items(target: Any) -> Any:
         return dict(target)
     items = list(islice(target, MOST_ITEMS + 1))
     return items if len(items) <= MOST_ITEMS else target
+
+
+def _parameters(function: Any) -> list[tuple[Any, ...]]:
+    listed = inspect.signature(function).parameters.values()
+    return [(p.name, int(p.kind), *([] if p.default is p.empty else [p.default])) for p in listed]
 
 
 SPECIAL_METHODS: dict[str, Callable[..., Any]] = {
@@ -58,6 +67,7 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "setattr": setattr,
     "delattr": delattr,
     "items": _items,
+    "parameters": _parameters,
 }
 
 
@@ -88,8 +98,17 @@ class Handle(Opaque):
         """So that `isinstance` knows an object of a library's class."""
         return vars(self)["_kind"] or type(self)
 
+    @property
+    def __signature__(self) -> inspect.Signature:
+        return inspect.Signature(
+            [
+                inspect.Parameter(name, kind, default=(*default, inspect.Parameter.empty)[0])
+                for name, kind, *default in _use(self, "parameters")
+            ]
+        )
+
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__") and name != "__name__":
+        if name.startswith("__") and name not in _SPECIAL_ATTRIBUTES:
             raise AttributeError(name)  # libraries look for many of these
         return _use(self, "getattr", name)
 

@@ -1,10 +1,12 @@
 """The student's side: do what a check asks, on the names of their module."""
 
+import copy
 import inspect
 import io
 from collections.abc import Callable, Iterable
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from functools import partial
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,7 @@ from autograder.boundary.errors import Raised
 from autograder.boundary.handles import OPERATIONS
 from autograder.boundary.peer import Notes, Peer, Request
 from autograder.boundary.randomness import global_states, set_global_states
-from autograder.values.packer import ARRAY, CODED, Observer, Packed, Packer
+from autograder.values.packer import ARRAY, ATOMS, CODED, Observer, Packed, Packer
 
 LONGEST_PRINTED = 100_000
 _ABSENT = object()
@@ -35,6 +37,7 @@ class Host(Peer):
         """One for each request of the case, since the check may hand any part of one back."""
         self._displaced: dict[str, Any] = {}
         """What names held before the check set or deleted them. It may still know that by name."""
+        self._copies: dict[int, Any] = {}
         self._state_of_argument = Observer(self.libraries).state_of
 
     def start_case(self) -> None:
@@ -103,6 +106,8 @@ class Host(Peer):
         run = partial(OPERATIONS[operation], subject, *args, **kwargs)
         if target is None and operation != "getattr":
             self._displace(args[0])
+        elif target is None and args[0] not in self._displaced:
+            self._lend_a_copy(args[0])
         if "random" in asked:
             set_global_states(Packer().unpack(asked["random"]))
         printed = io.StringIO()
@@ -121,6 +126,19 @@ class Host(Peer):
         if name not in self._displaced:
             self._displaced[name] = getattr(self.module, name, _ABSENT)
             self._undo.append(partial(self._restore, name))
+
+    def _lend_a_copy(self, name: str) -> None:
+        """A check may fit the object in a variable, and the next must find it unspoilt."""
+        value = getattr(self.module, name)
+        codec = self.codec_of(value)
+        is_code = isinstance(value, type | ModuleType) or inspect.isroutine(value)
+        if type(value) not in ATOMS and not is_code and (codec is None or codec.holds_items):
+            if not self._copies:
+                self._undo.append(self._copies.clear)
+            with suppress(Exception):  # not everything can be copied
+                duplicate = copy.deepcopy(value, self._copies)
+                self._displace(name)
+                setattr(self.module, name, duplicate)
 
     def _restore(self, name: str) -> None:
         if (value := self._displaced.pop(name)) is not _ABSENT:

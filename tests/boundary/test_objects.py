@@ -186,6 +186,26 @@ def test_a_check_may_take_a_function_away_and_hear_what_is_printed(toy):
     assert scores(grade(right.replace("2 * one()", "2"))) == [10, 5.5]
 
 
+def test_a_check_spoils_no_variable_for_the_next(toy):
+    right = "class Tally:\n  n = 0\n  def add(s): s.n += 1\ntally = Tally()\ntally.add()"
+    body = "student.tally.add(); assert student.tally.n == 2"
+    grade = toy(right, [("tally", body)] * 2, {"tally": ""})
+    assert scores(grade(right)) == [10]
+    assert scores(grade(right + "\ntally.add()")) == [0]
+
+
+def test_a_check_may_look_at_a_signature_and_a_docstring(toy):
+    body = """
+        import inspect
+        assert student.f(1) == 2 and student.f.__doc__
+        assert str(inspect.signature(student.f)) == "(x, by=2)"
+    """
+    right = "def f(x, by=2):\n    'Scale.'\n    return by * x"
+    grade = toy(right, [("f", body)], {"f": ""})
+    wrong = [right.replace("'Scale.'", ""), right.replace("by", "k")]
+    assert [scores(grade(each)) for each in (right, *wrong)] == [[10], [0], [0]]
+
+
 def test_any_callable_may_be_a_callback(toy):
     body = """
         import functools, scipy.special
