@@ -21,7 +21,7 @@ from autograder.sandbox.lender import Lender
 from autograder.sandbox.loops import watch_loops
 from autograder.sandbox.messages import Begin, Frame, Line, converse, decode, decode_list, encode
 from autograder.sandbox.program import Program, Statement
-from autograder.sandbox.stand_ins import borrow
+from autograder.sandbox.stand_ins import Borrower, borrow
 from autograder.values.codecs import codecs_of, libraries_with_codecs
 
 _decode_program = msgpack.Decoder(Program).decode
@@ -121,13 +121,13 @@ class Child(Line):
         self.borrowed.close()
         self.importer.enter(begin.exercise)
         if begin.is_lender:
-            self.lender = Lender(self.host.module, begin, _listed)
+            self.lender = Lender(self.host.module, begin, _listed, self.importer.program.exercises)
             self._attach(self.lender, messages.LOAN_REQUEST, messages.LOAN_REPLY)
         elif begin.loans:
             self._borrow(begin, self.importer.loaded)
 
     def _borrow(self, begin: Begin, modules: list[ModuleType]) -> None:
-        peer = Peer(_listed, is_trusted=False)
+        peer = Borrower(modules[0], _listed)
         self._attach(peer, messages.LOAN_REQUEST, messages.LOAN_REPLY)
         borrow(begin, modules, self.importer.program.exercises, peer, self.borrowed)
 

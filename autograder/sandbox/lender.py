@@ -3,25 +3,31 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial, reduce
+from inspect import ismethod
 from typing import Any
 
 from autograder.boundary.errors import Raised
 from autograder.boundary.peer import Peer, Reply, Request, call_failed
 from autograder.sandbox.messages import Begin, Loan
-from autograder.values.packer import Observer
+from autograder.values.packer import REFERENCE, Observer, Packed
 
 History = dict[str, tuple[tuple[Any, ...], dict[str, Any]]]
 """The last arguments of each method that set an object's attributes, the latest last."""
 
 
 class Lender(Peer):
-    def __init__(self, module: Any, begin: Begin, libraries: Iterable[str]) -> None:
+    def __init__(
+        self, module: Any, begin: Begin, libraries: Iterable[str], exercises: Iterable[str]
+    ) -> None:
         super().__init__(libraries, is_trusted=True)
         self.room_for_answer = begin.room
         self._module = module
         self._loans = {loan.name: loan for loan in begin.loans}
         self._replayed = begin.replayed
         self._asked = ""
+        owners = {name.partition(".")[0] for name in exercises}
+        things = {name: vars(module).get(name) for name in owners}
+        self._classes = {kind: name for name, kind in things.items() if isinstance(kind, type)}
 
     def lend(self, request: Request) -> tuple[Reply, bool]:
         """The reply, and whether anyone who asks the same would get it."""
@@ -40,6 +46,19 @@ class Lender(Peer):
             function = reduce(getattr, target.split("."), self._module)
             return lambda *args, **kwargs: function(*args, **kwargs)
         return partial(self._on_a_twin, loan)
+
+    def pack_other(self, value: Any) -> Packed:
+        """An object of a class that is an exercise would bring the right methods along."""
+        owner = value.__self__ if ismethod(value) else value
+        bases = owner.__mro__ if isinstance(owner, type) else type(owner).__mro__
+        name = next((self._classes[base] for base in bases if base in self._classes), None)
+        if name is None:
+            return super().pack_other(value)
+        if ismethod(value):
+            return [REFERENCE, "method", self.pack(owner), value.__name__]
+        if isinstance(value, type):
+            return [REFERENCE, "class", name]
+        return [REFERENCE, "instance", name, self.pack(dict(vars(value)), 1)]
 
     def describe(self, error: BaseException) -> Raised:
         return call_failed(f"The reference `{self._asked}`", error)

@@ -1,7 +1,7 @@
 """In a submission's sandbox: put stand-ins in place of its functions, and take them out again."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from functools import partial
 from types import FunctionType, ModuleType
@@ -12,9 +12,29 @@ import numpy as np
 from autograder.boundary.peer import Peer
 from autograder.sandbox.lender import History
 from autograder.sandbox.messages import Begin, Loan
-from autograder.values.packer import copy_of
+from autograder.values.packer import Packed, copy_of
 
 _ABSENT = object()
+
+
+class Borrower(Peer):
+    """Makes objects of the student's own classes from those that a stand-in returns."""
+
+    def __init__(self, main: ModuleType, libraries: Iterable[str]) -> None:
+        super().__init__(libraries, is_trusted=False)
+        self._main = main
+
+    def unpack_reference(self, packed: Packed, depth: int) -> Any:
+        match packed[1:]:
+            case "class", name:
+                return getattr(self._main, name)
+            case "method", owner, name:
+                return getattr(self.unpack(owner), name)
+            case "instance", name, attributes:
+                made = object.__new__(getattr(self._main, name))
+                vars(made).update(self.unpack(attributes))
+                return made
+        return super().unpack_reference(packed, depth)
 
 
 def borrow(

@@ -61,6 +61,27 @@ def test_a_whole_class_stands_in(toy):
     ]
 
 
+def test_a_stand_in_gives_objects_of_the_students_own_class(toy):
+    right = """
+        class Mean:
+            @classmethod
+            def of(cls, xs):
+                mean = cls()
+                mean.total, mean.count = sum(xs), len(xs)
+                return mean
+
+            def value(self):
+                return self.total / self.count"""
+    checks = {
+        "Mean.of": "assert student.Mean.of([2, 5]).total == 7",
+        "Mean.value": "assert student.Mean.of([2, 5]).value() == 3.5",
+    }
+    grade = toy(right, checks.items(), dict.fromkeys(checks, ""))
+    wrong = right.replace("return mean", "return 0")
+    assert list(lost(grade(wrong))) == ["Mean.of"]
+    assert list(lost(grade(wrong.replace("self.total / self.count", "0")))) == list(checks)
+
+
 def test_a_function_in_place_stands_in(toy):
     right = "def step(w): w -= 1\ndef train(n):\n  w = np.zeros(1)\n  step(w); step(w)\n  return w"
     right = "import numpy as np\n" + right
