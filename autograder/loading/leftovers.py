@@ -28,8 +28,11 @@ class Leftovers:
         is_open = any(each.is_reflective or "getattr" in each.mentions for each in needs)
         read = {name for each in needs for name in each.reads}
         suspects = {e for e in above if is_open or e.binds & read or self._may_change(e, shared)}
-        if has_values or not suspects:
-            return set(above) if suspects else set()
+        if has_values:  # one step may also leave a file for another
+            acts = any(call.is_for_its_effect for each in above for call in each.footprint.calls)
+            return set(above) if suspects or acts else set()
+        if not suspects:
+            return set()
         if any(each.is_reflective for each in suspects):
             suspects.update(each for each in above if isinstance(each.node, DEFINITIONS + IMPORTS))
         reads = {name for each in suspects for name in each.reads}
