@@ -14,8 +14,11 @@ from msgspec.structs import replace
 
 from autograder.boundary.errors import Garbled
 from autograder.boundary.interface import Interface
+from autograder.boundary.randomness import seed_globally
 from autograder.course.assignment import Assignment, Exercise
 from autograder.course.interface import members_of
+from autograder.course.places import run_to_places
+from autograder.loading.brief import brief_of
 from autograder.loading.work import read_work
 from autograder.sandbox import messages
 from autograder.sandbox.messages import Begin, Frame, Loan, body_of
@@ -119,15 +122,7 @@ class StandIns:
         self._assignment = assignment
         self._wants_arrays = wants_arrays
         self._open_sandbox = open_sandbox
-        modules = [file.removesuffix(".py") for file in assignment.sources]
-        with assignment.inside():  # now, before any check can change them
-            self._values = {
-                each.name: pickled(
-                    {n: getattr(each.solution, n, None) for n in each.names}, modules
-                )
-                for each in assignment.exercises[:-1]
-                if each.kind == "variable"
-            }
+        self._values = _values_of_variables(assignment)
 
     def values_of(self, exercises: Collection[str]) -> dict[str, dict[str, bytes]]:
         """What the solution's names hold, for those that are variables."""
@@ -189,3 +184,21 @@ class StandIns:
             owner, _, method = name.partition(".")
             if method and owner in owners and not (terms and terms.name in unmarked):
                 yield name
+
+
+def _values_of_variables(assignment: Assignment) -> dict[str, dict[str, bytes]]:
+    """From a run of their own, so that no check can have changed them."""
+    targets = [each for each in brief_of(assignment).targets.values() if each.is_variable]
+    if not targets:
+        return {}
+    watched = dict.fromkeys(assignment.names, frozenset[str]())
+    watched |= {each.name: each.works_on.union(each.names) for each in targets}
+    modules = [file.removesuffix(".py") for file in assignment.sources]
+    workspace = assignment.workspace.rewritten(assignment.sources)
+    seed_globally(0)
+    with workspace.entered():
+        last, states = run_to_places(workspace, assignment.main_file, watched)
+        return {
+            each.name: pickled(vars(states.get(each.name, last)), watched[each.name], modules)
+            for each in targets
+        }

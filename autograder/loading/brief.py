@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 
 from autograder.course.assignment import Assignment, Exercise
+from autograder.course.definitions import section_of
 from autograder.loading.names import bound_names, is_placeholder, is_stub
 from autograder.sandbox import limits
 
@@ -29,6 +30,8 @@ class Target:
     marks: frozenset[str] = frozenset()
     """The names by which a handout marks its question."""
     forbid: tuple[str, ...] = ()
+    works_on: frozenset[str] = frozenset()
+    """For a variable, the given names and earlier answers that its question takes up."""
 
     @property
     def is_variable(self) -> bool:
@@ -109,7 +112,7 @@ def brief_of(assignment: Assignment) -> Brief:
     ]
     unclaimed = _given_to_checks(assignment)
     return Brief(
-        targets={each.name: _target(each, unclaimed) for each in assignment.exercises},
+        targets={each.name: _target(each, assignment, unclaimed) for each in assignment.exercises},
         name=assignment.name,
         libraries=assignment.outline.libraries,
         seconds=max(limits_of_variables, default=limits.LOADING_SECONDS),
@@ -123,7 +126,7 @@ def brief_of(assignment: Assignment) -> Brief:
     )
 
 
-def _target(exercise: Exercise, unclaimed: frozenset[str]) -> Target:
+def _target(exercise: Exercise, assignment: Assignment, unclaimed: frozenset[str]) -> Target:
     task = exercise.task
     names = tuple(name.partition(".")[0] for name in exercise.names)
     return Target(
@@ -134,7 +137,19 @@ def _target(exercise: Exercise, unclaimed: frozenset[str]) -> Target:
         reads=unclaimed.union(exercise.reads).difference(names),
         marks=frozenset({task.name, *task.known_as}),
         forbid=task.forbid,
+        works_on=_works_on(exercise, assignment),
     )
+
+
+def _works_on(exercise: Exercise, assignment: Assignment) -> frozenset[str]:
+    """Only a section says for certain which of the solution's lines are this question's."""
+    source = assignment.sources[exercise.file]
+    if exercise.kind != "variable" or not (section := section_of(source, exercise.name)):
+        return frozenset()
+    earlier = assignment.exercises[: assignment.exercises.index(exercise)]
+    shared = assignment.given.union(*(each.names for each in earlier if each.kind == "variable"))
+    text = " ".join(source.split("\n")[section.start : section.stop - 1])
+    return shared.intersection(re.findall(r"\w+", text)).difference(exercise.names)
 
 
 def _given_to_checks(assignment: Assignment) -> frozenset[str]:

@@ -17,6 +17,7 @@ from autograder.loading.readings import Reading, Readings
 from autograder.loading.selection import Selection
 from autograder.loading.source import Source, importable, read_sources, written_modules
 from autograder.loading.statements import Broken, Parsed, first_line
+from autograder.loading.substitutions import substitutions
 from autograder.sandbox.program import Program
 
 
@@ -85,31 +86,29 @@ class Work:
         selection, targets = self.selection, self.selection.brief.targets
         names = set(names)
         needed = selection.for_functions.needed_by(names - targets.keys())
-        reached = set[str]()
+        reached, holders = set[str](), set[str]()
         for target in map(self._target, names & targets.keys()):
             needed |= selection.needs(target)
             reached.update(target.names, target.reads)
         reached.update(*(each.mentions for each in needed))
         provided = selection.brief.provided_words
         reached.update(*[provided[module] for module in provided if module in reached])
-        return reached | {
-            each.name for each in targets.values() if reached.intersection(each.names)
-        }
+        for name, target in targets.items():
+            if reached.intersection(self._substitutions(name) if target.works_on else target.names):
+                holders.add(name)
+        return reached | holders
 
     def readings(self, exercise: str) -> Iterator[Reading]:
         return self._readings.of(self._target(exercise))
 
-    def with_values(self, program: Program, values: Mapping[str, dict[str, bytes]]) -> Program:
-        """In which some variables, once the student has made them, take other values.
-
-        `values` has the pickled names for each of those exercises.
-        """
-        placed = []
-        for exercise, pickled in values.items():
-            place = self.selection.places[exercise]
-            steps = self.selection.steps_of(self._target(exercise))
-            lines = [e.first_line for e in steps if e.file == place.file and not place.is_above(e)]
-            placed.append((Place(place.file, max(lines, default=0)), pickled))
+    def with_values(self, program: Program, values: Mapping[str, Mapping[str, bytes]]) -> Program:
+        """In which names take the solution's values, which are given pickled, by exercise."""
+        placed = [
+            (place, {name: values[exercise][name]})
+            for exercise in values
+            for name, place in sorted(self._substitutions(exercise).items())
+            if name in values[exercise]
+        ]
         return with_values(program, placed)
 
     def forbidden_use(self, exercise: str) -> Use | None:
@@ -117,7 +116,7 @@ class Work:
         if not target.forbid or exercise not in self.written:
             return None
         # Code is charged to its own exercise, if it may be used here or is forbidden there too.
-        allowed = _solution(self.selection.brief).reached_by(exercise)
+        allowed = _solution(self.selection.brief)._reached_by(exercise)
         spared = {
             name
             for other in self.selection.brief.targets.values()
@@ -127,7 +126,7 @@ class Work:
         search = Search(target, self.selection, spared - {exercise, *target.names})
         return search.first_use(self.written[exercise])
 
-    def reached_by(self, exercise: str) -> set[str]:
+    def _reached_by(self, exercise: str) -> set[str]:
         """As `uses`, but of a method's class only the methods that it names."""
         reached, written = self.uses([exercise]), self.written.get(exercise)
         named = {getattr(n, "attr", "") for n in ast.walk(written.node)} if written else set()
@@ -137,16 +136,16 @@ class Work:
     def _readings(self) -> Readings:
         return Readings(self.assembler, self.program, self.written)
 
+    def _substitutions(self, exercise: str) -> dict[str, Place]:
+        solved = _solution(self.selection.brief).selection
+        return substitutions(self._target(exercise), self.selection, solved)
+
     def _target(self, exercise: str) -> Target:
         return self.selection.brief.targets[exercise]
 
 
-def read_work(
-    files: Mapping[str, bytes], assignment: Assignment | Brief | str, names: Iterable[str] = ()
-) -> Work:
+def read_work(files: Mapping[str, bytes], assignment: Assignment | Brief) -> Work:
     """Raises `Unreadable`, with whole sentences, if there is no code at all."""
-    if isinstance(assignment, str):
-        assignment = Brief.of_names(assignment, names)
     brief = assignment if isinstance(assignment, Brief) else brief_of(assignment)
     sources, problems = read_sources(files, brief)
     targets = list(brief.targets.values())
@@ -226,7 +225,8 @@ def _last_step(target: Target, selection: Selection) -> dict[str, Definition]:
 
 
 def _is_script_code(each: Parsed) -> bool:
-    is_text = isinstance(each.node, ast.Expr) and isinstance(each.node.value, ast.Constant)
+    is_text = isinstance(getattr(each.node, "value", None), ast.Constant)
+    is_text |= any(name.startswith("answer_") for name in each.binds)
     return not (is_text or each.is_the_handouts or isinstance(each.node, DEFINITIONS + IMPORTS))
 
 

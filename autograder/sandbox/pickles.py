@@ -12,7 +12,9 @@ from types import FunctionType
 from typing import Any
 
 
-def pickled(values: Mapping[str, Any], own_modules: Collection[str]) -> dict[str, bytes]:
+def pickled(
+    values: Mapping[str, Any], names: Collection[str], own_modules: Collection[str]
+) -> dict[str, bytes]:
     """Those that can be."""
 
     class Pickler(pickle.Pickler):
@@ -21,9 +23,9 @@ def pickled(values: Mapping[str, Any], own_modules: Collection[str]) -> dict[str
             return str(thing.__qualname__) if is_code else None
 
     found = {}
-    for name, value in values.items():
+    for name in names:
         with suppress(Exception), io.BytesIO() as stream:
-            Pickler(stream).dump(value)
+            Pickler(stream).dump(values[name])
             found[name] = stream.getvalue()
     return found
 

@@ -114,6 +114,8 @@ def test_a_right_value_far_below_its_question_is_for_a_person(grade):
         ("spread", "def spread(xs): return max(xs)", None),
         ("spread", "def spread(xs):\n    while True: pass", None),
         ("spread", "", "missing"),
+        ("count", "sizes.remove(2)\nsizes.remove(3)\ncount = len(sizes)", None),
+        ("count", "count = len(sizes)", None),
     ],
 )
 def test_one_wrong_step_costs_marks_once(grade, name, code, kind):
