@@ -6,6 +6,9 @@ from contextlib import chdir, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
+import pytest
+from hypothesis.errors import UnsatisfiedAssumption
+
 from autograder.course.assignment import Assignment
 from autograder.runs.workers import core_count
 from benchmarks.classes import Modules
@@ -36,13 +39,14 @@ def floor(assignment: Assignment, modules: Modules, scratch: Path) -> Marking:
 
 def _play(check: OrdinaryCheck, cases: _Cases, names: dict[str, Any]) -> tuple[float, bool]:
     """Every case runs, as in grading. An endless loop counts for nothing."""
-    student, right = Student(names), 0
+    student, is_right = Student(names), True
     for case in cases:
         before = student.seconds_inside
-        with suppress(Exception):
-            try:
+        try:
+            with suppress(UnsatisfiedAssumption):
                 check.play(student, copy.deepcopy(case))
-            except OutOfTime:
-                return before, False
-            right += 1
-    return student.seconds_inside, right == len(cases)
+        except OutOfTime:
+            return before, False
+        except (Exception, pytest.fail.Exception):
+            is_right = False
+    return student.seconds_inside, is_right

@@ -4,9 +4,6 @@ from collections.abc import Sequence
 
 MEGABYTE = 2**20
 
-MEMORY = 256 * MEGABYTE
-"""On top of what Python and the libraries take, unless an exercise sets its own limit."""
-
 CALLS_WORTH_OF_TIME = 5
 """All the calls of an exercise together may take this many times the limit for one."""
 
@@ -39,5 +36,5 @@ RECURSION = 3000
 
 
 def default_memory(libraries: Sequence[str]) -> int:
-    """In megabytes. Libraries beyond NumPy make more copies as they work."""
-    return MEMORY // MEGABYTE * (1 if set(libraries) <= {"numpy"} else 2)
+    """Megabytes on top of Python and the libraries. Those beyond NumPy make more copies."""
+    return 256 if set(libraries) <= {"numpy"} else 512

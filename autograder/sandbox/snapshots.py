@@ -30,7 +30,7 @@ class Snapshot:
     def __init__(self, attributes: Iterable[str]) -> None:
         self._attributes = set(attributes)
         self._modules: list[ModuleType] = []
-        self._parts: list[Hashable] = []
+        self._parts: list[object] = []
         self._met: dict[int, tuple[int, Any]] = {}
 
     def add_names(
