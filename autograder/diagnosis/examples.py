@@ -1,67 +1,112 @@
-"""Choose the failure to show: one that has the diagnosed fault, and can be worked by hand."""
+"""Choose the call to show: one that really fails, and can be worked by hand."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from autograder.boundary.transcript import Flaw
-from autograder.diagnosis.evidence import CLEAR, Call
-from autograder.diagnosis.shapes import misfit
-from autograder.grading.evaluation import Evaluation
-from autograder.grading.result import Diagnosis
-from autograder.values import VALUES_DIFFER, show
+from autograder.boundary.errors import Raised
+from autograder.boundary.transcript import Flaw, Observation
+from autograder.course.assignment import Assignment, Check
+from autograder.diagnosis.evidence import Evidence
+from autograder.diagnosis.scripts import Script, Unwritable
+from autograder.grading.rehearsal import Rehearsal
+from autograder.grading.result import Example
+from autograder.grading.verdict import CheckFault, Verdict
+from autograder.values import UNKNOWN, VALUES_DIFFER, copy_of, is_close, literal, show
+from autograder.values.display import LONGEST_SHOWN
 
-MOST_ROWS = 3
-MOST_COMPARED = 8
-
-
-@dataclass(frozen=True)
-class Finding:
-    diagnosis: Diagnosis | None
-    calls: list[Call]
-    """Those that show it."""
+MOST_COMPARED = 4
+"""Of each check's failing calls, which come simplest first."""
+LONGEST_CODE = 4000
 
 
-def first_flaw(evaluation: Evaluation) -> Flaw:
-    halted = [verdict.flaw for verdict in evaluation.verdicts.values() if verdict.halt]
-    return next(
-        filter(None, [*halted, *evaluation.flaws, evaluation.misshapen, evaluation.changed])
-    )
+class Examples:
+    def __init__(self, assignment: Assignment, rehearsals: Mapping[Check, Rehearsal]) -> None:
+        self._assignment, self._rehearsals = assignment, rehearsals
+        self.example_of = lru_cache(maxsize=500)(self._example_of)
+
+    def easiest(self, evidence: Evidence, check: Check, typical: Collection[Observation]) -> Flaw:
+        """Of a failed check. It has no call if its answers are wrong only together."""
+        verdict = evidence.evaluation.verdicts[check]
+        calls = [c for case in verdict.transcripts for c in case.calls if c in evidence.failing]
+        calls = [call for call in calls if call in typical] or calls
+        first = verdict.flaw or verdict.misshapen or verdict.changed or Flaw(VALUES_DIFFER, None)
+        if not calls and first.observation:
+            calls = [call for call in first.observation.case if call.exercise == verdict.exercise]
+        for call in sorted(calls[:MOST_COMPARED], key=effort):
+            if flaw := self._alone(check, verdict, call, evidence.failing.get(call)):
+                return flaw
+        is_free = first.observation and first.observation.is_free and first.observation.returned
+        return Flaw(first.message, None) if is_free else first
+
+    def _alone(
+        self, check: Check, verdict: Verdict, call: Observation, flaw: Flaw | None
+    ) -> Flaw | None:
+        """A call's own flaw. A check may leave an answer free, though it isn't the solution's."""
+        if flaw and flaw.observation is call and not (call.returned and call.case[1:]):
+            return flaw
+        is_plain = (e.is_standalone and e.returned and e.expected is not UNKNOWN for e in call.case)
+        if not verdict.flaw or not all(is_plain):
+            return flaw if flaw and flaw.observation is call else None
+        rehearsal, own = self._rehearsals[check], self._assignment.exercise(call.exercise).solution
+        pairs = zip(rehearsal.cases, verdict.transcripts, strict=True)
+        cases = [case for case, seen in pairs if call in seen.calls]
+        alike = (each for each in call.case if each.function == call.function)
+        answers = iter([each.actual if each is call else each.expected for each in alike])
+
+        def function(*args: Any, **kwargs: Any) -> Any:
+            """The solution, but for this one answer."""
+            answer = next(answers, UNKNOWN)
+            is_new = answer is UNKNOWN
+            return getattr(own, call.function)(*args, **kwargs) if is_new else copy_of(answer)
+
+        module = ModuleType(own.__name__)
+        vars(module).update(vars(own), **{call.function: function})
+        with suppress(CheckFault):  # the mixture is no answer that anyone gave
+            if found := rehearsal.verdict_on(module, cases).flaw:
+                return Flaw(found.message, call)
+        return None
+
+    def _example_of(self, call: Observation, is_about_a_change: bool) -> Example:
+        subject, expected, actual = "", call.expected, call.actual
+        unlike = [name for name, pair in call.in_place.items() if not is_close(pair[1], pair[0])]
+        if unlike and call.returned and (expected is None or is_close(actual, expected)):
+            subject, (expected, actual) = f"`{unlike[0]}` after the call", call.in_place[unlike[0]]
+        wanted, got = show(expected), show(actual)
+        if wanted == got:
+            wanted, got = (literal(each)[:LONGEST_SHOWN] for each in (expected, actual))
+        if is_about_a_change and call.changed:
+            name, value = list(call.arguments.items())[call.changed[0]]
+            subject, wanted, got = f"`{name}` after the call", show(value), "changed"
+        elif isinstance(expected, Raised) or expected is UNKNOWN:
+            wanted = "what the check says" if expected is UNKNOWN else f"a {expected.error}"
+        elif call.is_free:
+            wanted = f"for example {wanted}"
+        if not call.returned:
+            got = f"no answer ({getattr(actual, 'error', 'stopped')})"
+        arguments, code = {name: show(value) for name, value in call.arguments.items()}, ""
+        with suppress(Unwritable):
+            code = Script(call, self._assignment).text(LONGEST_CODE)
+        return Example(call.function, arguments, wanted, got, code, subject)
 
 
-def easiest_flaw(evaluation: Evaluation, calls: list[Call]) -> Flaw:
-    """Only what a check has failed, or what no check could pass, is shown as a failure."""
-    missed = {flaw.observation: flaw for flaw in evaluation.flaws}
-    has_one_answer = not evaluation.exercise.task.many_answers
-    certain = [
-        call
-        for call in calls
-        if call.seen in missed or call.is_broken or (has_one_answer and call.error > 10 * CLEAR)
+def effort(call: Observation | None) -> float:
+    """Long texts and many rounds are hard to follow. Zeros hide the terms that they multiply."""
+    if call is None:
+        return np.inf
+    given = [
+        value
+        for each in (*(() if call.is_standalone else call.earlier), call)
+        for value in each.args
     ]
-    if not certain:
-        return first_flaw(evaluation)
-    call = easiest(certain)
-    return missed.get(call.seen) or Flaw(misfit(call) or VALUES_DIFFER, call.seen)
-
-
-def easiest(calls: list[Call]) -> Call:
-    return min(sorted(calls, key=_bulk)[:MOST_COMPARED], key=_effort)
-
-
-def _bulk(call: Call) -> tuple[bool, bool, int]:
-    """Cases come simplest first, so an early one has round numbers."""
-    shapes = [each.shape for each in call.args if isinstance(each, np.ndarray) and each.ndim]
-    rows = max(shapes, key=len)[0] if shapes else MOST_ROWS
-    return rows > MOST_ROWS, rows == 1, call.place[1]
-
-
-def _effort(call: Call) -> tuple[Any, ...]:
-    length = len(show([call.args, call.expected]))
-    is_degenerate = not all(map(_is_telling, [*call.args, call.expected]))
-    return *_bulk(call)[:2], length + 30 * is_degenerate
-
-
-def _is_telling(value: Any) -> bool:
-    """Zeros hide the terms that they multiply."""
-    return not isinstance(value, np.ndarray | float) or bool(np.any(value))
+    values = [each for each in (*given, call.expected) if not callable(each)]
+    rounds = max((abs(each) for each in given if type(each) is int), default=0)
+    arrays = [each for each in values if isinstance(each, np.ndarray) and each.dtype.kind == "f"]
+    is_degenerate = any(
+        not each.any() or (each.ndim, len(each)) == (2, 1) for each in arrays if each.ndim
+    )
+    return len(show(values)) + 4 * min(rounds, 50) + 30 * is_degenerate

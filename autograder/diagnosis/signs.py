@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-_IN_PLACE = {"append", "extend", "insert", "remove", "reverse", "sort", "shuffle", "clear", "fill"}
+IN_PLACE = {"append", "extend", "insert", "remove", "reverse", "sort", "shuffle", "clear", "fill"}
 _RESIZING = {"append", "extend", "insert", "remove", "pop"}
 _PURE = {"sorted", "reversed", "list", "tuple", "abs", "round", "reshape", "astype", "transpose"}
 _PURE_IN_NUMPY = {"append", "insert", "delete", "sort", "concatenate", "clip", "where"}
@@ -33,20 +33,18 @@ def signs_in(module: ast.Module, name: str, others: Collection[str] = ()) -> lis
     """In an exercise and its helpers, the most telling first. `others` are exercises to skip."""
     functions = functions_behind(module, name, others)
     signs = [sign for function in functions for sign in _unknown_names(function, module)]
-    for finder in (_unreached_code, _misused_results, _missing_return, _faulty_loops):
+    for finder in (_unreached_code, _misused_results, _faulty_loops):
         signs += [sign for function in functions for sign in finder(function, module)]
-    return signs + [sign for function in functions for sign in _unread_arguments(function)]
+    signs += _missing_returns(functions)
+    own = [f for each, f in _functions(module).items() if name in (each, each.partition(".")[0])]
+    return signs + [sign for function in own for sign in _unread_arguments(function)]
 
 
 def functions_behind(
     module: ast.Module, name: str, others: Collection[str] = ()
 ) -> list[ast.FunctionDef]:
     """The functions and methods that an exercise is made of or mentions, its own first."""
-    functions: dict[str, ast.FunctionDef] = {}
-    for node in module.body:
-        owner = f"{node.name}." if isinstance(node, ast.ClassDef) else ""
-        members = node.body if isinstance(node, ast.ClassDef) else [node]
-        functions |= {owner + f.name: f for f in members if isinstance(f, ast.FunctionDef)}
+    functions = _functions(module)
     found = [each for each in functions if name in (each, each.partition(".")[0])]
     for current in found:
         used = _mentioned(functions[current]) | {current.partition(".")[0], "__init__"}
@@ -58,21 +56,23 @@ def functions_behind(
     return [functions[each] for each in found]
 
 
-def undefined_names(function: ast.AST, known: Collection[str]) -> dict[str, int]:
-    """The names that are read, but are neither known nor ever set, with their first lines."""
-    defined = {*_bound(function), *known, *vars(builtins)}
-    reads = (each for each in _all(ast.Name, function) if each.id not in defined)
-    return {each.id: each.lineno for each in sorted(reads, key=lambda each: -each.lineno)}
+def _functions(module: ast.Module) -> dict[str, ast.FunctionDef]:
+    functions = {}
+    for node in module.body:
+        owner = f"{node.name}." if isinstance(node, ast.ClassDef) else ""
+        members = node.body if isinstance(node, ast.ClassDef) else [node]
+        functions |= {owner + f.name: f for f in members if isinstance(f, ast.FunctionDef)}
+    return functions
 
 
 def _unknown_names(function: ast.FunctionDef, module: ast.Module) -> Iterator[Sign]:
-    tops = [each for each in module.body if not isinstance(each, ast.FunctionDef | ast.ClassDef)]
-    known = {getattr(each, "name", "") for each in module.body}.union(*map(_bound, tops))
-    for name, line in {} if "*" in known else undefined_names(function, known).items():
-        near = difflib.get_close_matches(name, sorted(known | _bound(function)), 1, 0.7)
-        advice = f"Do you mean `{near[0]}`?" if near else "Is it misspelt, or an import missing?"
-        message, heading = f"`{name}` isn't defined. {advice}", f"They use `{name}`, undefined."
-        yield Sign(f"undefined:{name}", line, message, heading, f"name '{name}' is not defined")
+    known = _bound(function).union(*map(_bound_at_the_top, module.body))
+    for node in sorted(_all(ast.Name, function), key=lambda each: each.lineno):
+        if (name := node.id) not in known and name not in vars(builtins):
+            near = difflib.get_close_matches(name, sorted(known), 1, 0.7)
+            message = f"`{name}` isn't defined." + "".join(f" Do you mean `{e}`?" for e in near)
+            heading, symptom = f"They use `{name}`, which isn't defined.", f"name '{name}' is not"
+            yield Sign(f"undefined:{name}", node.lineno, message, heading, symptom)
 
 
 def _unreached_code(function: ast.FunctionDef, _: ast.Module) -> Iterator[Sign]:
@@ -83,7 +83,7 @@ def _unreached_code(function: ast.FunctionDef, _: ast.Module) -> Iterator[Sign]:
 
 
 def _misused_results(function: ast.FunctionDef, module: ast.Module) -> Iterator[Sign]:
-    own = {each.name for each in _all(ast.FunctionDef, module)}
+    own = {each.name for each in _functions(module).values()}
     for node in _all(ast.Assign | ast.Return | ast.Expr, function):
         text = ast.unparse(node.value) if node.value else ""
         callee = getattr(node.value, "func", None)
@@ -92,7 +92,7 @@ def _misused_results(function: ast.FunctionDef, module: ast.Module) -> Iterator[
         if name in own:
             continue
         if not isinstance(node, ast.Expr):
-            if name in _IN_PLACE and isinstance(callee, ast.Attribute) and not is_numpy:
+            if name in IN_PLACE and isinstance(callee, ast.Attribute) and not is_numpy:
                 message = f"`{name}` works in place and returns None, but you use its result."
                 heading = f"They use the result of `{name}`, which is None."
                 yield Sign(f"result_of:{name}", node.lineno, message, heading, "None")
@@ -106,14 +106,19 @@ def _misused_results(function: ast.FunctionDef, module: ast.Module) -> Iterator[
             yield Sign("discarded", node.lineno, message, "They work out a value and drop it.")
 
 
-def _missing_return(function: ast.FunctionDef, _: ast.Module) -> Iterator[Sign]:
-    returns, last = _all(ast.Return, function), function.body[-1].end_lineno or function.lineno
-    if function.name == "__init__" or _all(ast.Yield | ast.YieldFrom, function):
-        return
-    if not any(each.value for each in returns):
-        message = f"`{function.name}` never returns a value, so it gives None."
-        message += " Printing isn't returning." * ("print" in _mentioned(function))
-        yield Sign("no_return", last, message, "They never return a value.", "None")
+def _missing_returns(functions: list[ast.FunctionDef]) -> Iterator[Sign]:
+    """A helper needs none, unless its result is used."""
+    nodes = [node for function in functions for node in ast.walk(function)]
+    dropped = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    calls = (node for node in nodes if isinstance(node, ast.Call) and node not in dropped)
+    used = {getattr(call.func, "attr", getattr(call.func, "id", "")) for call in calls}
+    for function in (each for each in functions if each is functions[0] or each.name in used):
+        answers = _all(ast.Return | ast.Yield | ast.YieldFrom, function)
+        if function.name != "__init__" and not any(each.value for each in answers):
+            message = f"`{function.name}` never returns a value, so it gives None."
+            message += " Printing isn't returning." * ("print" in _mentioned(function))
+            line = function.end_lineno or function.lineno
+            yield Sign("no_return", line, message, "They never return a value.", "None")
 
 
 def _faulty_loops(function: ast.FunctionDef, _: ast.Module) -> Iterator[Sign]:
@@ -157,6 +162,10 @@ def _all(kind: Any, tree: ast.AST) -> list[Any]:
 
 def _mentioned(tree: ast.AST) -> set[str]:
     return {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(tree)}
+
+
+def _bound_at_the_top(node: ast.stmt) -> set[str]:
+    return {node.name} if isinstance(node, ast.FunctionDef | ast.ClassDef) else _bound(node)
 
 
 def _bound(tree: ast.AST) -> set[str]:

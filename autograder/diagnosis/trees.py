@@ -9,6 +9,9 @@ Node = TypeVar("Node", bound=ast.AST)
 Changes = Mapping[ast.AST, Any]
 """For a node, the one in its place; for a statement, it may be a list."""
 
+ANYWHERE: dict[str, Any] = {"lineno": 1, "col_offset": 0}
+"""A place for a new node, without which it can't be compiled."""
+
 _LEFT_ALONE = (ast.Assert, ast.Raise, ast.JoinedStr)
 
 
@@ -20,10 +23,11 @@ def but(node: Node, **fields: Any) -> Node:
 
 
 def rebuilt(node: ast.AST, changes: Changes) -> Any:
-    """A deep copy, with changes."""
+    """A deep copy, with changes. What takes a node's place may hold that node."""
     if node in changes:
-        new = changes[node]
-        return [rebuilt(each, {}) for each in new] if isinstance(new, list) else rebuilt(new, {})
+        rest = dict(changes)
+        new = rest.pop(node)
+        return [rebuilt(e, rest) for e in new] if isinstance(new, list) else rebuilt(new, rest)
     copy = but(node)
     for field, value in ast.iter_fields(node):
         if isinstance(value, ast.AST):
@@ -49,3 +53,25 @@ def names_in(tree: ast.AST) -> set[str]:
 
 def callee(node: ast.Call) -> str:
     return getattr(node.func, "attr", getattr(node.func, "id", ""))
+
+
+def blocks_of(node: ast.AST) -> Iterator[tuple[str, list[Any]]]:
+    """The lists of statements, handlers or cases right inside a node, by field."""
+    for field in ("body", "handlers", "cases", "orelse", "finalbody"):
+        if (block := getattr(node, field, None)) and type(block) is list:
+            yield field, block
+
+
+def labels_of(*trees: ast.AST) -> list[str]:
+    """One for each node that is written: a name, a value, or else its type."""
+    return [
+        repr(node.value) if isinstance(node, ast.Constant) else _name_of(node)
+        for tree in trees
+        for node in ast.walk(tree)
+        if not isinstance(node, ast.expr_context | ast.Expr | ast.arguments)
+    ]
+
+
+def _name_of(node: ast.AST) -> str:
+    fields = vars(node)
+    return str(fields.get("id") or fields.get("attr") or fields.get("arg") or type(node).__name__)

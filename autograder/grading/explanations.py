@@ -1,22 +1,43 @@
 """Put what was seen into words, and point at the student's own lines."""
 
+import ast
+import builtins
 from collections.abc import Iterator
+from itertools import islice
+from typing import Any
 
 from autograder.boundary.errors import Raised
-from autograder.boundary.transcript import Flaw, Observation
-from autograder.course.assignment import Assignment
+from autograder.boundary.transcript import Flaw
+from autograder.course.assignment import Assignment, Check, Exercise
 from autograder.grading.evaluation import Evaluation
-from autograder.grading.result import CheckResult, Example, Excerpt, Failure, Place, Skipped
+from autograder.grading.result import (
+    Cause,
+    CheckResult,
+    Diagnosis,
+    Excerpt,
+    ExerciseResult,
+    Failure,
+    Place,
+    Skipped,
+)
+from autograder.loading.listing import Listing
+from autograder.loading.statements import first_line
 from autograder.loading.work import Work
-from autograder.sandbox.watch import Halt
-from autograder.values import show
 
+MOST_HELPERS = 5
 MOST_SKIPPED = 50
 LONGEST_EXCERPT = 20_000
 
 _FORBIDDEN = (
     "Graded functions may not use files outside their own folder, the network, or other processes."
 )
+_FORM = "This counts once a check of the values passes."
+_WITHHELD = "It fails on a hidden case."
+_ABSENCES = {
+    "syntax_error": "Python can't read their code.",
+    "not_started": "They haven't started.",
+    "missing": "It isn't in their files.",
+}
 _PLAIN_WORDS = {
     "MemoryError": "It ran out of memory.",
     "SystemExit": "It tried to exit Python instead of returning an answer.",
@@ -36,58 +57,105 @@ def explain_error(raised: Raised) -> str:
     return _PLAIN_WORDS.get(raised.error, error)
 
 
-def failure_of(flaw: Flaw, assignment: Assignment, work: Work) -> Failure:
-    call = flaw.observation
-    if call is None:
-        return Failure(flaw.message)
-    example = example_of(call, assignment)
-    if isinstance(call.actual, Raised):
-        place = place_of(work, call.actual.file, call.actual.line)
-        return Failure(explain_error(call.actual), example, place)
-    return Failure(flaw.message, example)
-
-
-def example_of(call: Observation, assignment: Assignment) -> Example:
-    exercise = assignment.exercise(call.exercise)
-    if isinstance(call.actual, Raised | Halt):
-        actual = f"no answer ({getattr(call.actual, 'error', 'stopped')})"
-    else:
-        actual = show(call.actual)
-    expected = ("for example " if exercise.task.many_answers else "") + show(call.expected)
-    arguments = {name: show(value) for name, value in call.arguments.items()}
-    return Example(call.function, arguments, expected, actual)
-
-
-def check_results(
-    evaluation: Evaluation, assignment: Assignment, work: Work
-) -> Iterator[CheckResult]:
-    for check, verdict in evaluation.verdicts.items():
-        failure = failure_of(verdict.flaw, assignment, work) if verdict.flaw else None
-        score = 0.0 if failure or evaluation.is_void else check.points
-        yield CheckResult(
-            check.name,
-            check.title,
-            "public" if check.public else "hidden",
-            score,
-            check.points,
-            failure,
-        )
-    exercise = evaluation.exercise
-    for name, title, points, flaw in (
-        ("shape", "The answer has the right shape.", exercise.shape_points, evaluation.misshapen),
-        (
-            "arguments",
-            "The arguments are left unchanged.",
-            exercise.argument_points,
-            evaluation.changed,
+def marks_of(evaluation: Evaluation, work: Work, assignment: Assignment) -> ExerciseResult:
+    """With the bare words of each failure. A diagnosis adds to them."""
+    exercise, checks = evaluation.exercise, tuple(_check_results(evaluation, work, assignment))
+    failure = next((each.failure for each in checks if each.failure), None)
+    uses = work.reached_by(exercise.name) if failure or evaluation.stand_ins else set()
+    return ExerciseResult(
+        name=exercise.name,
+        score=evaluation.score,
+        max_score=exercise.points,
+        checks=checks,
+        failure=None if evaluation.is_flawless else failure or Failure(_FORM),
+        stand_ins=evaluation.stand_ins,
+        code=excerpt_of(work, exercise.name),
+        uses=tuple(name for name in assignment.names if name in uses and name != exercise.name),
+        helpers=tuple(
+            islice(_helpers(work, exercise.name, assignment), MOST_HELPERS * bool(failure))
         ),
+    )
+
+
+def unwritten(exercise: Exercise, work: Work) -> ExerciseResult:
+    absence = work.absence(exercise.name)
+    assert absence
+    place = place_of(work, absence.file, absence.line)
+    return ExerciseResult(
+        name=exercise.name,
+        score=0.0,
+        max_score=exercise.points,
+        diagnosis=Diagnosis(absence.kind, absence.message, place),
+        failure=Failure(absence.message, place=place),
+        behaviour=absence.kind,
+        code=excerpt_of(work, exercise.name),
+        cause=Cause(absence.kind, _ABSENCES[absence.kind]),
+    )
+
+
+def is_withheld(check: Check, assignment: Assignment) -> bool:
+    return not (check.public or assignment.outline.show_hidden_cases)
+
+
+def failure_of(flaw: Flaw, work: Work, is_withheld: bool) -> Failure:
+    """Messages and values may quote a case, so a withheld failure has neither."""
+    raised = flaw.observation and flaw.observation.actual
+    if type(raised) is not Raised:
+        is_quiet = is_withheld and flaw.observation and flaw.observation.returned
+        return Failure(_WITHHELD if is_quiet else flaw.message, is_withheld=is_withheld)
+    place = place_of(work, raised.file, raised.line)
+    if is_withheld:
+        name = raised.error if raised.error in vars(builtins) else "Exception"
+        return Failure(explain_error(Raised(name, "")), None, place, is_withheld=True)
+    return Failure(explain_error(raised), None, place, raised.values)
+
+
+def _check_results(
+    evaluation: Evaluation, work: Work, assignment: Assignment
+) -> Iterator[CheckResult]:
+    verdicts, exercise = evaluation.verdicts, evaluation.exercise
+    for check, verdict in verdicts.items():
+        failure = verdict.flaw and failure_of(verdict.flaw, work, is_withheld(check, assignment))
+        score = 0.0 if failure or evaluation.is_void else check.points
+        kind: Any = "public" if check.public else "hidden"
+        yield CheckResult(check.name, check.title, kind, score, check.points, failure)
+    for name, title, points, fault in (
+        ("shape", "The answer has the right shape.", exercise.shape_points, "misshapen"),
+        ("arguments", "The arguments are left unchanged.", exercise.argument_points, "changed"),
     ):
-        if not points:
-            continue
-        if not (flaw or evaluation.earns_form_points):
-            flaw = Flaw("This counts once a check of the values passes.", None)
-        failure = failure_of(flaw, assignment, work) if flaw else None
-        yield CheckResult(name, title, "form", 0.0 if failure else points, points, failure)
+        flaws = ((check, getattr(verdict, fault)) for check, verdict in verdicts.items())
+        failures = (failure_of(f, work, is_withheld(c, assignment)) for c, f in flaws if f)
+        failure = next(failures, None if evaluation.earns_form_points else Failure(_FORM))
+        if points:
+            yield CheckResult(name, title, "form", 0.0 if failure else points, points, failure)
+
+
+def _helpers(work: Work, exercise: str, assignment: Assignment) -> Iterator[Excerpt]:
+    """The student's own definitions that an exercise uses, but not through other exercises."""
+    written, (owner, _, _) = work.written.get(exercise), exercise.rpartition(".")
+    defined: dict[str, tuple[Listing, ast.stmt]] = {}
+    for source in work.loaded:
+        for node in (each.node for each in source.statements if each in work.selection.needed):
+            for member in (
+                node.body if isinstance(node, ast.ClassDef) and node.name == owner else [node]
+            ):
+                if isinstance(member, ast.FunctionDef | ast.ClassDef):
+                    defined[member.name] = source.listing, member
+    for name in (*assignment.names, *assignment.given):
+        defined.pop(name.rpartition(".")[2], None)
+    reached = [written.node] if written else []
+    for user in reached:
+        for name in (getattr(n, "id", getattr(n, "attr", "")) for n in ast.walk(user)):
+            if name in defined:
+                listing, node = defined.pop(name)
+                reached.append(node)
+                text = "\n".join(listing.lines[first_line(node) - 1 : node.end_lineno])
+                yield Excerpt(listing.file, first_line(node), text[:LONGEST_EXCERPT])
+
+
+def line_at(work: Work, place: Place | None) -> str:
+    listings = (each.listing for each in work.sources if place and each.listing.file == place.file)
+    return "".join(e for each in listings if place for e in each.lines[place.line - 1 : place.line])
 
 
 def place_of(work: Work, file: str, line: int) -> Place | None:
@@ -98,8 +166,8 @@ def place_of(work: Work, file: str, line: int) -> Place | None:
 def excerpt_of(work: Work, exercise: str) -> Excerpt | None:
     if not (excerpt := work.excerpt(exercise)):
         return None
-    file, first_line, text = excerpt
-    return Excerpt(file, first_line, text[:LONGEST_EXCERPT])
+    file, first, text = excerpt
+    return Excerpt(file, first, text[:LONGEST_EXCERPT])
 
 
 def skipped_in(work: Work, errors: list[Raised]) -> tuple[Skipped, ...]:

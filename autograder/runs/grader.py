@@ -4,8 +4,10 @@ import traceback
 from collections.abc import Collection
 from contextlib import ExitStack
 
+from msgspec.structs import replace
+
 from autograder.course.assignment import Assignment, Exercise
-from autograder.diagnosis import Diagnoser
+from autograder.diagnosis.diagnoser import Diagnoser
 from autograder.errors import Refusal
 from autograder.grading import explanations
 from autograder.grading.cases import Cases
@@ -14,7 +16,7 @@ from autograder.grading.evaluation import Evaluation
 from autograder.grading.examiner import Examiner
 from autograder.grading.follow_through import FollowThrough
 from autograder.grading.pictures import draw
-from autograder.grading.result import Answer, Diagnosis, ExerciseResult, Failure, Result, Status
+from autograder.grading.result import Answer, ExerciseResult, Result, Status
 from autograder.grading.verdict import CheckFault
 from autograder.intake.submission import NOTHING_HANDED_IN, Submission
 from autograder.loading.answers import read_answer
@@ -29,7 +31,7 @@ class Grader(ExitStack):
         super().__init__()
         self.assignment = assignment
         self.examiner = self.enter_context(Examiner(assignment, cases, isolated=isolated))
-        self._diagnoser = Diagnoser(assignment)
+        self._diagnoser = Diagnoser(assignment, self.examiner.rehearsals)
 
     def grade(
         self, submission: Submission, *, public_only: bool = False, only: Collection[str] = ()
@@ -48,9 +50,7 @@ class Grader(ExitStack):
             progress = FollowThrough(self.examiner, work, public_only)
             with self.examiner.holding(work.program):
                 exercises = [
-                    self._exercise_result(evaluation, work)
-                    if evaluation
-                    else _unwritten(each, work)
+                    self._exercise_result(each, evaluation, work)
                     for each, evaluation in progress.run(only)
                 ]
             return self._result(submission, work, exercises, progress.doubts)
@@ -63,24 +63,16 @@ class Grader(ExitStack):
         except Exception:
             return error_result(self.assignment, submission.student, traceback.format_exc(-3))
 
-    def _exercise_result(self, evaluation: Evaluation, work: Work) -> ExerciseResult:
-        exercise = evaluation.exercise
-        diagnosis, failure, behaviour = None, None, ""
-        if not evaluation.is_flawless:
-            diagnosis, flaw, behaviour = self._diagnoser.diagnose(evaluation)
-            failure = explanations.failure_of(flaw, self.assignment, work)
-        return ExerciseResult(
-            name=exercise.name,
-            score=evaluation.score,
-            max_score=exercise.points,
-            checks=tuple(explanations.check_results(evaluation, self.assignment, work)),
-            diagnosis=diagnosis,
-            failure=failure,
-            behaviour=behaviour,
-            stand_ins=evaluation.stand_ins,
-            code=explanations.excerpt_of(work, exercise.name),
-            picture=draw(self.examiner, evaluation),
-        )
+    def _exercise_result(
+        self, exercise: Exercise, evaluation: Evaluation | None, work: Work
+    ) -> ExerciseResult:
+        if not evaluation:
+            return explanations.unwritten(exercise, work)
+        result = explanations.marks_of(evaluation, work, self.assignment)
+        if not result.failure:
+            return result
+        explained = self._diagnoser.explain(result, evaluation, work)
+        return replace(explained, picture=draw(self.examiner, evaluation))
 
     def _result(
         self, submission: Submission, work: Work, exercises: list[ExerciseResult], doubts: list[str]
@@ -108,22 +100,6 @@ class Grader(ExitStack):
             skipped=explanations.skipped_in(work, self.examiner.sandbox.loading_errors),
             questions=answers,
         )
-
-
-def _unwritten(exercise: Exercise, work: Work) -> ExerciseResult:
-    absence = work.absence(exercise.name)
-    assert absence
-    kind, message = absence.kind, absence.message
-    place = explanations.place_of(work, absence.file, absence.line)
-    return ExerciseResult(
-        name=exercise.name,
-        score=0.0,
-        max_score=exercise.points,
-        diagnosis=Diagnosis(kind, message),
-        failure=Failure(message, place=place),
-        behaviour=kind,
-        code=explanations.excerpt_of(work, exercise.name),
-    )
 
 
 def _zeros(assignment: Assignment, student: str, status: Status, message: str) -> Result:

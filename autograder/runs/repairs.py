@@ -1,11 +1,24 @@
 """Search for repairs on every core, once the marks are settled."""
 
-from collections.abc import Iterable, Iterator
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, wait
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache, partial
+from itertools import islice
+from multiprocessing.util import Finalize
+from pathlib import Path
 
 from autograder.course.assignment import Assignment
+from autograder.course.reader import assignment_from
+from autograder.diagnosis.repair.repairer import Repairer
 from autograder.grading.cases import Cases
+from autograder.grading.examiner import Examiner
 from autograder.grading.result import Result
 from autograder.intake.submission import Submission
+from autograder.runs.workers import core_count, workers
+
+log = logging.getLogger(__name__)
 
 
 def repair_class(
@@ -17,4 +30,37 @@ def repair_class(
     jobs: int | None = None,
 ) -> Iterator[Result]:
     """Each result with its repairs, as they finish. The marks stay as they are."""
-    return (result for _, result in pending)
+    queue, jobs = iter(pending), jobs or core_count()
+    if not (first := list(islice(queue, 2 * jobs))):
+        return
+    set_up = partial(_take_on, assignment.folder, dict(assignment.files), cases, isolated)
+    with workers(min(jobs, len(first)), set_up) as pool:
+        try:
+            running = {pool.submit(_repair, *each) for each in first}
+            while running:
+                done, running = wait(running, return_when=FIRST_COMPLETED)
+                running |= {pool.submit(_repair, *each) for each in islice(queue, len(done))}
+                yield from (future.result() for future in done)
+        except BrokenProcessPool:
+            log.error("A search for repairs died. The marks stand, and the next run goes on.")
+
+
+# What follows runs in the workers.
+_job: tuple[Path, Mapping[str, bytes], Cases, bool]
+
+
+def _take_on(folder: Path, files: Mapping[str, bytes], cases: Cases, isolated: bool) -> None:
+    global _job
+    _job = folder, files, cases, isolated
+
+
+@cache
+def _repairer() -> Repairer:
+    folder, files, cases, isolated = _job
+    examiner = Examiner(assignment_from(folder, files), cases, isolated=isolated)
+    Finalize(None, examiner.close, exitpriority=0)  # workers skip `atexit`
+    return Repairer(examiner)
+
+
+def _repair(submission: Submission, result: Result) -> Result:
+    return _repairer().repaired(submission.files, result)

@@ -13,6 +13,7 @@ from pathlib import PurePosixPath
 from types import ModuleType
 from typing import Any
 
+from autograder.boundary.crash_site import values_at
 from autograder.boundary.errors import Raised
 from autograder.sandbox.interpreter import listed
 from autograder.sandbox.obstacles import OBSTACLE, is_obstacle
@@ -99,16 +100,18 @@ class Importer:
 
     def describe(self, error: BaseException) -> Raised:
         """An error, at the last of the student's lines that it passed through."""
-        file, line, trace = "", 0, error.__traceback__
+        file, line, trace, frame = "", 0, error.__traceback__, None
         while trace:
             if trace.tb_frame.f_code.co_filename in self.files:
-                file, line = trace.tb_frame.f_code.co_filename, trace.tb_lineno
+                frame = trace.tb_frame
+                file, line = frame.f_code.co_filename, trace.tb_lineno
             trace = trace.tb_next
         name = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
         message = str(error)[:400].encode(errors="replace").decode()
         if is_obstacle(error):
             name, message = OBSTACLE, f"{name}: {message}"[:400]
-        return Raised(name[:100], message, file[:500], line or 0)
+        values = values_at(frame, line) if frame else {}
+        return Raised(name[:100], message, file[:500], line or 0, values)
 
     def _import(
         self,

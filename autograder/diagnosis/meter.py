@@ -1,0 +1,77 @@
+"""Run code that may never end on a budget of steps, which is the same on a busy machine."""
+
+import ast
+import sys
+from types import CodeType
+from typing import Any
+
+from autograder.diagnosis.trees import ANYWHERE, blocks_of, but
+
+FILE = "<metered>"
+BYTES_IN_A_STEP = 256
+
+_STEP, _ENTER = (ast.parse(text).body[0] for text in ("__step__()", "__enter__()"))
+
+
+class Endless(BaseException):
+    """It isn't an `Exception`, so that the metered code doesn't swallow it."""
+
+
+class Meter:
+    """Each call from outside the metered code may take `allowance` steps."""
+
+    def __init__(self, allowance: int) -> None:
+        self.allowance = self._limit = allowance
+        self.steps = 0
+        self.names = {"__step__": self._step, "__enter__": self._enter, "print": _silence}
+        """The globals that metered code needs."""
+
+    def renew(self) -> None:
+        self._limit = self.steps + self.allowance
+
+    def run_out(self) -> None:
+        raise Endless
+
+    def _enter(self) -> None:
+        if sys._getframe(2).f_code.co_filename != FILE:
+            self.renew()
+        self._step()
+
+    def _step(self, value: Any = None) -> Any:
+        self.steps += 1
+        if value is not None and (size := sys.getsizeof(value) // BYTES_IN_A_STEP):
+            self.steps += size**2 if type(value) is int else size
+        if self.steps > self._limit:
+            self.run_out()
+        return value
+
+
+def compile_metered(module: ast.Module) -> CodeType:
+    return compile(_metered(module, in_loop=False), FILE, "exec")
+
+
+def _metered(node: Any, *, in_loop: bool) -> Any:
+    """Calls and turns of loops take a step. So do values that may grow in a loop, by their size."""
+    is_loop = isinstance(node, ast.For | ast.While)
+    blocks = {
+        field: [_metered(each, in_loop=in_loop or is_loop) for each in block]
+        for field, block in blocks_of(node)
+    }
+    if is_loop or isinstance(node, ast.FunctionDef):
+        blocks["body"].insert(0, _STEP if is_loop else _ENTER)
+    if blocks or not in_loop:
+        return but(node, **blocks) if blocks else node
+    match node:
+        case ast.AugAssign() | ast.Assign(value=ast.BinOp() | ast.Call()):
+            return but(node, value=_weighed(node.value))
+        case ast.Expr(ast.Call(func=ast.Attribute(attr="extend"), args=[items]) as call):
+            return but(node, value=but(call, args=[_weighed(items)]))
+    return node
+
+
+def _weighed(value: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name("__step__", ast.Load(), **ANYWHERE), [value], [], **ANYWHERE)
+
+
+def _silence(*args: Any, **kwargs: Any) -> None:
+    pass

@@ -1,0 +1,178 @@
+"""Edits of expressions, beyond those that the audit makes."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from autograder.diagnosis import edits
+from autograder.diagnosis.repair.drafts import Edit
+from autograder.diagnosis.repair.pieces import WRAPPERS, Piece, fill, role_of
+from autograder.diagnosis.repair.survey import Site, Survey, may_fit
+from autograder.diagnosis.trees import but, callee
+
+_ORDERS = [ast.Lt(), ast.LtE(), ast.Gt(), ast.GtE(), ast.Eq(), ast.NotEq()]
+_ARITHMETIC = [ast.Add(), ast.Sub(), ast.Mult(), ast.Div(), ast.FloorDiv(), ast.MatMult()]
+_ARITHMETIC += [ast.Pow()]
+_FAMILIES = [
+    "append extend remove pop index count add",
+    "sort reverse",
+    "sorted reversed list tuple set len sum max min",
+    "sum mean std var norm",
+    "dot multiply outer",
+    "log log2 log10 exp sqrt square abs sign",
+    "floor ceil round int float",
+    "hstack vstack column_stack concatenate array",
+    "zeros ones eye",
+    "inv pinv",
+    "split array_split",
+]
+_NEIGHBOURS = defaultdict[str, list[str]](list)
+for _family in map(str.split, _FAMILIES):
+    for _name in _family:
+        _NEIGHBOURS[_name] += [other for other in _family if other != _name]
+_CALL = fill("f(reverse=True, axis=0, axis=1, keepdims=True, replace=False, dtype=float)")
+_VARIABLE = "the wrong variable"
+
+
+def small_edits(survey: Survey) -> Iterator[Edit]:
+    """A slip that is made in several places is also mended in all of them at once."""
+    for site, twins in _with_twins(survey):
+        for new, slip in edits.edits_of(site.node, site.parent):
+            yield from _at(site, twins, ast.fix_missing_locations(new), slip)
+        for new, slip in (*_altered(site, survey), *_replaced(site, survey)):
+            yield from _at(site, twins, new, slip)
+
+
+def wrappings(
+    survey: Survey, borrowed: Sequence[Piece], keywords: Sequence[ast.keyword]
+) -> Iterator[Edit]:
+    wrappers = [*WRAPPERS, *(each for each in borrowed if "_" in each.holes)]
+    for site, twins in _with_twins(survey):
+        node = site.node
+        if isinstance(node, ast.Call):
+            for keyword in (*_CALL.keywords, *keywords):
+                kept = [each for each in node.keywords if each.arg != keyword.arg]
+                yield Edit({node: but(node, keywords=[*kept, keyword])}, "a missing argument")
+        is_void = isinstance(site.parent, ast.Expr) or isinstance(node, ast.Constant | ast.Slice)
+        for wrapper in () if is_void else wrappers:
+            if site.kinds & wrapper.holes["_"] or (not site.kinds and role_of(site) == "answer"):
+                for new in wrapper.filled(site, survey):
+                    yield from _at(site, twins, new, wrapper.slip)
+            if isinstance(node, ast.Compare) and len(wrapper.holes) == 1:
+                sides = [node.left, *node.comparators]
+                if all(survey.kinds.get(side, set()) & wrapper.holes["_"] for side in sides):
+                    yield Edit({side: wrapper.build({"_": side}) for side in sides}, wrapper.slip)
+
+
+def replacements(survey: Survey, borrowed: Sequence[Piece]) -> Iterator[Edit]:
+    """A piece of a right version, where it has the role or the kind of value that it had there."""
+    whole = [each for each in borrowed if "_" not in each.holes and isinstance(each.node, ast.expr)]
+    for site in survey.expressions:
+        role, is_suspect = role_of(site), site.node.lineno in survey.crashes
+        for each in () if isinstance(site.parent, ast.Expr) else whole:
+            is_alike = may_fit(site.kinds, each.kinds) and "iter" not in (role, each.role)
+            if (role and role == each.role) or is_alike or (is_suspect and not each.role):
+                yield from (Edit({site.node: new}, each.slip) for new in each.filled(site, survey))
+
+
+def _with_twins(survey: Survey) -> Iterator[tuple[Site, list[ast.AST]]]:
+    """The first of equal expressions comes with all of them."""
+    alike = defaultdict[object, list[ast.AST]](list)
+    sites = [each for each in survey.sites if not each.block]
+    texts = {site: (site.scope, ast.dump(site.node)) for site in sites}
+    for site in sites:
+        alike[texts[site]].append(site.node)
+    for site in survey.expressions:
+        yield site, alike.pop(texts[site], [])
+
+
+def _at(site: Site, twins: list[ast.AST], new: ast.AST, slip: str) -> Iterator[Edit]:
+    if _is_pointless(site, new):
+        return
+    yield Edit({site.node: new}, slip)
+    if len(twins) > 1:
+        yield Edit(dict.fromkeys(twins, new), slip)
+
+
+def _is_pointless(site: Site, new: Any) -> bool:
+    """As `x <= x` and `x * 1` are. They only switch code off, which other edits do in the open."""
+    parent = new if isinstance(new, ast.BinOp) else site.parent
+    operands = [new if e is site.node else e for e in ast.iter_child_nodes(parent)]
+    if isinstance(parent, ast.Compare) and isinstance(new, ast.Name):
+        return sum(getattr(each, "id", "") == new.id for each in operands) > 1
+    if not isinstance(parent, ast.BinOp | ast.AugAssign):
+        return False
+    neutral = (0,) if isinstance(parent.op, ast.Add | ast.Sub) else (0, 1)
+    is_changed = parent is new or operands[-1] is new
+    return is_changed and isinstance(operands[-1], ast.Constant) and operands[-1].value in neutral
+
+
+def _altered(site: Site, survey: Survey) -> edits.Edits:
+    node = site.node
+    if (
+        "int" in site.kinds
+        and not isinstance(site.parent, ast.Expr)
+        and type(node) is not ast.Constant
+    ):
+        yield from ((fill(text, node), edits.OFF_BY_ONE) for text in ("_ + 1", "_ - 1"))
+    if role_of(site) == "test" and not isinstance(node, ast.Compare | ast.UnaryOp):
+        yield fill("not _", node), edits.BACKWARDS
+    match node:
+        case ast.Compare(left, [_], [ast.List([]) | ast.Tuple([]) | ast.Constant(None | "")]):
+            yield from ((fill(t, left), "a wrong test for emptiness") for t in ("not _", "_"))
+        case ast.Compare(_, [ast.In() | ast.NotIn()]):
+            pass
+        case ast.Compare(_, [old]):
+            others = (new for new in _ORDERS if type(new) is not type(old))
+            yield from ((but(node, ops=[new]), "a wrong comparison") for new in others)
+        case ast.BinOp() if not site.kinds & {"list", "tuple", "str"}:
+            others = (new for new in _ARITHMETIC if type(new) is not type(node.op))
+            yield from ((but(node, op=new), edits.OPERATOR) for new in others)
+        case ast.BinOp(left, _, right):
+            yield but(node, left=right, right=left), edits.ORDER
+        case ast.BoolOp(_, values):
+            for value in values:
+                rest = [each for each in values if each is not value]
+                yield but(node, values=rest) if rest[1:] else rest[0], "a condition too many"
+        case ast.Call(function, args, keywords):
+            for other in _NEIGHBOURS.get(callee(node), ()):
+                yield edits.calling(node, other), edits.FUNCTION
+            for part in (*args, *keywords):
+                rest = {"args": [*args], "keywords": [*keywords]}
+                rest["args" if part in args else "keywords"].remove(part)
+                yield but(node, **rest), "an argument too many"
+            inner = [*args, getattr(function, "value", None)]
+            yield from ((each, "a call too many") for each in inner if each in survey.kinds)
+            if callee(node) == "insert" and len(args) == 2:
+                yield but(edits.calling(node, "append"), args=args[1:]), edits.FUNCTION
+            if callee(node) == "append" and len(args) == 1:
+                yield but(edits.calling(node, "insert"), args=[fill("0"), *args]), edits.FUNCTION
+        case ast.Subscript(value):
+            yield value, "an index too many"
+        case ast.List(items) | ast.Tuple(items) if not isinstance(site.parent, ast.Subscript):
+            other = fill("()" if isinstance(node, ast.List) else "[]")
+            yield but(other, elts=items), "a value of the wrong type"
+            yield from ((item, "a value of the wrong type") for item in items)
+        case ast.Slice(lower, upper):
+            yield from ((but(node, **{end: None}), edits.BOUNDS) for end in ("lower", "upper"))
+            yield but(node, lower=upper, upper=lower), edits.BOUNDS
+
+
+def _replaced(site: Site, survey: Survey) -> edits.Edits:
+    """By a variable or a plain value."""
+    node = site.node
+    is_free = node.lineno in survey.crashes or role_of(site) in ("answer", "iter")
+    is_stored = isinstance(site.parent, ast.Assign | ast.Call)
+    if isinstance(node, ast.Name | ast.Constant | ast.Attribute | ast.Subscript) or is_free:
+        kinds = frozenset() if is_free or (is_stored and type(node) is ast.Name) else site.kinds
+        yield from ((each, _VARIABLE) for each in survey.variables(site, kinds))
+    if role_of(site) == "answer":
+        values = ["0", "True", "False", "[]"]
+    elif isinstance(node, ast.Constant):
+        values = ["True", "False"] if type(node.value) is bool else ["0", "1", "2", "-1"]
+        if type(node.value) is float and 0 < abs(node.value) < 0.1:  # a guard or a tolerance
+            values = ["0", "1e-12", "1e-6"]
+    else:
+        values = ["[]", "0"] if isinstance(site.parent, ast.Assign) else []
+    yield from ((fill(value), "a wrong value") for value in values)

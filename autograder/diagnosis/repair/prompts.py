@@ -1,0 +1,153 @@
+"""Edits that a symptom suggests: an exception, a missing answer, or an empty argument."""
+
+import ast
+import builtins
+import difflib
+import math
+import re
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from autograder.diagnosis.repair.drafts import Edit
+from autograder.diagnosis.repair.pieces import fill
+from autograder.diagnosis.repair.survey import Site, Survey
+from autograder.diagnosis.signs import IN_PLACE
+from autograder.diagnosis.trees import but, callee, rebuilt
+
+MISSPELT = "a misspelt name"
+
+_UNDEFINED = re.compile(r"name '(\w+)' is not defined|local variable '(\w+)'")
+_NO_ATTRIBUTE = re.compile(r"has no attribute '(\w+)'")
+_ATTRIBUTES = sorted(
+    {name for each in (list, dict, str, np.ndarray, np, math) for name in dir(each)}
+)
+_COPIES = ("list(_)", "_.copy()", "np.array(_, dtype=float)")
+_EMPTY_ANSWERS = ("0", "[]", "False", "True", "None", "_")
+
+
+def is_blocked(survey: Survey) -> bool:
+    """By a name that doesn't exist. Until that is mended, other edits could only hide it."""
+    return any(error.startswith("NameError") for error in survey.errors)
+
+
+def prompted_edits(survey: Survey, defaults: dict[str, ast.expr]) -> Iterator[Edit]:
+    """`defaults` are those of the solution's parameters."""
+    errors = " ".join(dict.fromkeys(survey.errors))
+    for found in dict.fromkeys(_UNDEFINED.findall(errors)):
+        yield from _for_a_name("".join(found), survey)
+    if is_blocked(survey):
+        return
+    for site in survey.expressions:
+        if site.node.lineno in survey.crashes:
+            yield from _for_an_error(site, errors, survey)
+    for site in survey.statements:
+        yield from _for_none(site)
+    for scope in dict.fromkeys(site.scope for site in survey.statements):
+        if isinstance(scope, ast.FunctionDef):
+            body = [site for site in survey.sites if site.block is scope.body]
+            yield from _for_a_function(scope, body, survey)
+            if "required positional" in errors:
+                yield from _with_defaults(scope, defaults)
+
+
+def _for_a_name(name: str, survey: Survey) -> Iterator[Edit]:
+    uses = [s for s in survey.sites for n in _own_nodes(s) if getattr(n, "id", "") == name]
+    failing = next((site for site in uses if site.node.lineno in survey.crashes), None)
+    if failing is None:
+        return
+    uses = [site for site in uses if site.scope is failing.scope]
+    known = [ast.unparse(each) for each in survey.variables(failing)]
+    spelt = difflib.get_close_matches(name, [*sorted(survey.globals), *vars(builtins)], 3, 0.6)
+    for other in dict.fromkeys([*known, *spelt, f"np.{name}", f"self.{name}", repr(name)]):
+        slip = MISSPELT if difflib.get_close_matches(name, [other]) else "a wrong name"
+        renamed = {site.node: _renamed(site, name, fill(other)) for site in uses}
+        yield Edit(renamed, slip)
+        if len(uses) > 1:
+            yield Edit({failing.node: renamed[failing.node]}, slip)
+    top = next(site.node for site in survey.sites if site.block and site.scope is failing.scope)
+    starts = ["[]", "0", *(t.format(each) for each in known for t in ("{}", "{}[0]"))]
+    yield from (
+        Edit({top: [fill(f"{name} = {start}"), top]}, "a missing start") for start in starts
+    )
+    if module := {"np": "numpy as np"}.get(name, name * (name in sys.stdlib_module_names)):
+        yield Edit({top: [fill(f"import {module}"), top]}, "a missing import")
+    yield Edit({failing.statement: []}, "a statement too many")
+
+
+def _own_nodes(site: Site) -> list[Any]:
+    """An expression itself, and what it calls, which has no site of its own."""
+    callee_ = getattr(site.node, "func", None)
+    return [] if site.block else [site.node, callee_]
+
+
+def _renamed(site: Site, name: str, new: ast.expr) -> Any:
+    return but(site.node, func=new) if isinstance(site.node, ast.Call) else new
+
+
+def _for_an_error(site: Site, errors: str, survey: Survey) -> Iterator[Edit]:
+    node = site.node
+    function = getattr(node, "func", node)
+    if getattr(function, "attr", "") in _NO_ATTRIBUTE.findall(errors):
+        own = [getattr(each, "attr", "") for each in survey.variables(site)]
+        for name in difflib.get_close_matches(function.attr, _ATTRIBUTES + own, 4):
+            new = rebuilt(node, {function: but(function, attr=name)})
+            yield Edit({node: new}, MISSPELT)
+        if isinstance(node, ast.Call):
+            for text in (function.attr, f"np.{function.attr}"):
+                new = but(node, func=fill(text), args=[function.value, *node.args])
+                yield Edit({node: new}, "a function that is used as a method")
+    if ast.unparse(function).startswith("math."):
+        changes = {node: rebuilt(node, {function.value: fill("np")})}
+        if "np" not in survey.globals:
+            top = next(each.node for each in survey.sites if each.scope is site.scope)
+            changes[top] = [fill("import numpy as np"), top]
+        yield Edit(changes, "`math` on an array")
+    if isinstance(getattr(node, "op", None), ast.BitXor):
+        # As it is bracketed, and as it reads without the brackets that `^` makes needless.
+        for new in (but(node, op=ast.Pow()), fill(ast.unparse(node).replace(" ^ ", " ** "))):
+            yield Edit({node: new}, "`^` in place of `**`")
+    if isinstance(node, ast.Call) and len(node.args) == 1 and "not callable" in errors:
+        for text in ("_[_a]", "_ * _a"):
+            yield Edit({node: fill(text, node.func, node.args[0])}, "a call of no function")
+    is_index = isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice)
+    if is_index and "not subscriptable" in errors:
+        yield Edit({node: fill("_(_a)", node.value, node.slice)}, "the wrong brackets")
+
+
+def _for_none(site: Site) -> Iterator[Edit]:
+    node, slip = site.node, "the use of a result that is None"
+    call = getattr(node, "value", None)
+    if isinstance(node, ast.Assign | ast.Return) and isinstance(call, ast.Call):
+        owners = [*call.args[:1], getattr(call.func, "value", None)]
+        for owner in filter(None, owners) if callee(call) in IN_PLACE else ():
+            done = ast.copy_location(ast.Expr(call), node)
+            yield Edit({node: [done]}, slip)
+            yield Edit({node: [done, but(node, value=owner)]}, slip)
+
+
+def _for_a_function(function: ast.FunctionDef, body: list[Site], survey: Survey) -> Iterator[Edit]:
+    first, last = body[0].node, body[-1].node
+    variables = survey.variables(body[0])
+    if not isinstance(last, ast.Return):
+        answers = [fill(text, each) for each in variables for text in ("_", "len(_)")]
+        for answer in (*answers, *map(fill, _EMPTY_ANSWERS[:4])):
+            kept = [] if isinstance(last, ast.Pass) else [last]
+            yield Edit({last: [*kept, fill("return _", answer)]}, "a missing `return`")
+    for name in (each.arg for each in function.args.args):
+        kinds, parameter = survey.kinds_of(body[0], name), fill(name)
+        if kinds & {"list", "tuple", "str", "dict", "set"}:
+            for answer in _EMPTY_ANSWERS:
+                guard = fill(f"if not _: return {answer}", parameter)
+                yield Edit({first: [guard, first]}, f"no case for an empty `{name}`")
+        for text in _COPIES if kinds & {"list", "tuple", "vector", "matrix", "dict"} else ():
+            copy = fill(f"_ = {text}", parameter)
+            yield Edit({first: [copy, first]}, f"work on `{name}` itself, and not on a copy")
+
+
+def _with_defaults(function: ast.FunctionDef, defaults: dict[str, ast.expr]) -> Iterator[Edit]:
+    given = [defaults[each.arg] for each in function.args.args if each.arg in defaults]
+    new = but(function, args=but(function.args, defaults=given))
+    yield Edit({function: [new]}, "a missing default value")
