@@ -61,9 +61,8 @@ def _parts(assignment: Assignment, exercise: Exercise) -> list[tuple[str, ast.st
         attributes = {each.attr for each in ast.walk(node) if isinstance(each, ast.Attribute)}
         names = used_names(ast.unparse(node))
         for _, other in unused:
-            if other not in helpers and bound_names(other) & (
-                attributes if other.col_offset else names
-            ):
+            is_member = other.col_offset > 0
+            if other not in helpers and bound_names(other) & (attributes if is_member else names):
                 helpers.add(other)
                 unread.append(other)
     module = Regions(assignment.folder / exercise.file, assignment.sources[exercise.file])

@@ -56,19 +56,19 @@ def kind_of(name: str, node: ast.stmt) -> Kind:
     return "class" if isinstance(node, ast.ClassDef) else "method" if "." in name else "function"
 
 
-def parameters_of(node: ast.stmt, *, is_method: bool) -> tuple[str, ...]:
+def parameters_of(node: ast.stmt, kind: Kind) -> tuple[str, ...]:
     """What a caller passes."""
-    if isinstance(node, ast.ClassDef):
+    if isinstance(node, ast.ClassDef) and kind == "class":
         for member in node.body:
             if isinstance(member, ast.FunctionDef) and member.name == "__init__":
-                return parameters_of(member, is_method=True)
+                return parameters_of(member, "method")
         fields = (member for member in node.body if isinstance(member, ast.AnnAssign))
         return tuple(ast.unparse(field.target) for field in fields)
-    if not isinstance(node, ast.FunctionDef):
+    if not isinstance(node, ast.FunctionDef) or kind == "variable":
         return ()
     taken = node.args
     ordered = [*taken.posonlyargs, *taken.args, taken.vararg, *taken.kwonlyargs, taken.kwarg]
-    has_self = is_method and "staticmethod" not in map(ast.unparse, node.decorator_list)
+    has_self = kind == "method" and "staticmethod" not in map(ast.unparse, node.decorator_list)
     return tuple(each.arg for each in ordered if each)[has_self:]
 
 

@@ -32,7 +32,7 @@ def read_mistakes(workspace: Workspace, homes: Mapping[Task, str]) -> Iterator[M
         file = homes[task]
         right = statements_of(workspace.texts[file], exercise)[0]
         _require_likeness(node, right, place)
-        # In its new place it has the names of that module, and of the main one if it is that.
+        # In its new place, it has the solution's names without importing them.
         there = (file, f"{workspace.folder.name}.py")
         own = [each for each in support if f"{getattr(each, 'module', '')}.py" not in there]
         if kind_of(exercise, right) == "variable":

@@ -20,8 +20,7 @@ from autograder.course.definitions import (
     section_of,
     statements_of,
 )
-from autograder.course.locations import HIDDEN_CHECKS as HIDDEN_CHECKS
-from autograder.course.locations import OUTLINE_FILE, PICTURES, PROVIDED
+from autograder.course.locations import HIDDEN_CHECKS, OUTLINE_FILE, PICTURES, PROVIDED
 from autograder.course.locations import PUBLIC_CHECKS as PUBLIC_CHECKS
 from autograder.course.mistakes import read_mistakes
 from autograder.course.outline import Outline, Task, outline_from
@@ -37,7 +36,6 @@ from autograder.course.slips import (
 from autograder.course.stub import stubs_of
 from autograder.course.toml_lines import TomlFile
 from autograder.course.workspace import Workspace
-from autograder.course.workspace import locate_error as locate_error
 from autograder.errors import Refusal
 from autograder.files import decode
 
@@ -93,9 +91,7 @@ def assignment_from(
             task=task,
             kind=kind,
             file=homes[task],
-            parameters=()
-            if kind == "variable"
-            else parameters_of(node, is_method=kind == "method"),
+            parameters=parameters_of(node, kind),
             checks=shared,
             shape_points=form,
             argument_points=argument_points,
@@ -184,7 +180,3 @@ def _pictures(workspace: Workspace, names: list[str]) -> Iterator[tuple[str, Cal
         place = f"{workspace.folder / PICTURES}:{function.__code__.co_firstlineno}"
         for exercise in getattr(function, "picture", ()):
             yield known_exercise(exercise, names, place), function
-
-
-def run_module(path: Path) -> ModuleType:
-    return Workspace(path.parent, read_files(path.parent)).run(path.name)

@@ -60,6 +60,10 @@ class Regions:
             raise Refusal(f"{self.path}:{line}: put whole statements between markers.") from None
         return text
 
+    def emptied(self, node: ast.FunctionDef) -> str:
+        indent = body_indent(self.lines, node)
+        return f"{heading(self.lines, node)}\n{indent}raise NotImplementedError"
+
     def given_comments(self, node: ast.stmt) -> list[str]:
         """The comments and empty lines above a statement, as far as they are given."""
         comments: list[str] = []

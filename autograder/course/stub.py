@@ -5,12 +5,20 @@ gives them or the code that stays needs them.
 """
 
 import ast
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from autograder.course.definitions import Definition, bound_names, section_of, set_names, used_names
+from autograder.course.class_stub import class_stub
+from autograder.course.definitions import (
+    Definition,
+    bound_names,
+    section_of,
+    set_names,
+    statements_of,
+    used_names,
+)
 from autograder.course.outline import Task
-from autograder.course.regions import Regions, body_indent, heading
+from autograder.course.regions import Regions, lines_of
 
 _IMPORTS = ast.Import | ast.ImportFrom
 
@@ -49,7 +57,7 @@ def stubs_of(modules: Mapping[str, Regions], homes: Mapping[Task, str]) -> dict[
     helpers = set[str]().union(*map(bound_names, withheld)) - asked
     unread = list(pieces.values())
     while unread:
-        needed = used_names(unread.pop().text) & helpers
+        needed = _needs(unread.pop().text, modules.values()) & helpers
         for node, module in withheld.items():
             is_needed = needed & set_names(node) and asked.isdisjoint(set_names(node))
             if is_needed and node not in pieces and _may_be_given(node, module):
@@ -68,6 +76,7 @@ def _pieces(module: Regions, tasks: list[Task]) -> dict[ast.stmt, Piece]:
     pieces: dict[ast.stmt, Piece] = {}
     sections = {task: section_of(module.source, task.name) for task in tasks}
     unplaced = [(task, name) for task in tasks for name in task.sets or [task.name]]
+    set_up = _unmarked_set_up(module, tasks)
     for node in module.tree.body:
         here = [
             (task, name)
@@ -75,14 +84,14 @@ def _pieces(module: Regions, tasks: list[Task]) -> dict[ast.stmt, Piece]:
             if name.partition(".")[0] in set_names(node)
             and (node.lineno in sections[task] or not sections[task])
         ]
-        names, own = [name for _, name in here], tuple({task.name: 0 for task, _ in here})
+        names, own = [name for _, name in here], tuple(dict.fromkeys(t.name for t, _ in here))
         if isinstance(node, ast.ClassDef) and (own or module.has_gaps(node)):
-            pieces[node] = Piece(_class_stub(module, node, names), own)
+            pieces[node] = Piece(class_stub(module, node, names), own)
         elif module.has_gaps(node):
             pieces[node] = Piece(module.starter(node), own)
         elif isinstance(node, ast.FunctionDef) and own:
-            pieces[node] = Piece(_emptied(module, node), own)
-        elif node.lineno in module.given and _may_be_given(node, module):
+            pieces[node] = Piece(module.emptied(node), own)
+        elif (node.lineno in module.given or node in set_up) and _may_be_given(node, module):
             pieces[node], here = Piece(module.starter(node)), []
         elif own:
             bound = bound_names(node)
@@ -94,56 +103,23 @@ def _pieces(module: Regions, tasks: list[Task]) -> dict[ast.stmt, Piece]:
     return pieces
 
 
-def _emptied(module: Regions, node: ast.FunctionDef) -> str:
-    indent = body_indent(module.lines, node)
-    return f"{heading(module.lines, node)}\n{indent}raise NotImplementedError"
+def _unmarked_set_up(module: Regions, tasks: list[Task]) -> list[ast.stmt]:
+    """Where every variable's solution is marked, the plain statements above are starter code."""
+    spans = [statements_of(module.source, task.name) for task in tasks]
+    variables = [span for span in spans if not isinstance(span[0], Definition)]
+    marked = [
+        [line for n in span for line in lines_of(n) if line in module.solution]
+        for span in variables
+    ]
+    last = max(map(max, marked)) if marked and all(marked) else 0
+    body = module.tree.body[ast.get_docstring(module.tree) is not None :]
+    return [node for node in body if node.lineno < last and not isinstance(node, Definition)]
 
 
-def _class_stub(module: Regions, node: ast.ClassDef, exercises: Collection[str]) -> str:
-    """Members whose names start with one `_` are helpers."""
-    is_starter = node.lineno not in module.solution and (
-        module.has_gaps(node) or node.name not in exercises
-    )
-    members = node.body[ast.get_docstring(node) is not None :]
-    kept: dict[ast.stmt, str] = {}
-    for member in members:
-        names = bound_names(member)
-        is_asked = any(f"{node.name}.{name}" in exercises for name in names)
-        is_helper = any(name.startswith("_") and not name.endswith("__") for name in names)
-        is_shown = is_starter and member.lineno not in module.solution
-        if module.has_gaps(member) or (
-            member.lineno in module.given - module.solution and not is_asked
-        ):
-            kept[member] = module.starter(member)
-        elif is_helper and not is_asked:
-            continue
-        elif isinstance(member, ast.FunctionDef) and (is_asked or not is_shown):
-            kept[member] = _emptied(module, member)
-        elif is_shown or (
-            isinstance(member, ast.AnnAssign) and member.lineno not in module.solution
-        ):
-            kept[member] = module.starter(member)
-    while is_starter and (helpers := list(_needed_members(module, members, kept))):
-        kept |= {helper: module.starter(helper) for helper in helpers}
-    text = heading(module.lines, node)
-    shown = [member for member in members if member in kept]
-    for above, member in zip([node.body[0], *shown], shown, strict=False):
-        is_close = member is above or not (
-            isinstance(member, Definition) or isinstance(above, Definition | ast.Expr)
-        )
-        text += ("\n" if is_close else "\n\n") + kept[member]
-    is_bare = not shown and len(members) == len(node.body)
-    return f"{text}\n{body_indent(module.lines, node)}..." if is_bare else text
-
-
-def _needed_members(
-    module: Regions, members: list[ast.stmt], kept: Mapping[ast.stmt, str]
-) -> Iterator[ast.stmt]:
-    nodes = (node for text in kept.values() for node in ast.walk(ast.parse(f"if 1:\n{text}")))
-    used = {getattr(node, "attr", None) or getattr(node, "id", None) for node in nodes}
-    for member in members:
-        if member not in kept and used & bound_names(member) and _may_be_given(member, module):
-            yield member
+def _needs(text: str, modules: Iterable[Regions]) -> set[str]:
+    """The globals without which some code wouldn't run."""
+    lazy = "from __future__ import annotations\n"
+    return used_names(lazy * any(lazy in module.source for module in modules) + text)
 
 
 def _stub(

@@ -51,14 +51,6 @@ class TomlFile:
         return Refusal(f"{self.path}:{found + 1}: {message}")
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    return TomlFile(path, path.read_bytes()).tables()
-
-
-def slip(path: Path, keys: list[str], message: str) -> Refusal:
-    return TomlFile(path, path.read_bytes()).slip(keys, message)
-
-
 def _not_toml(path: Path, text: str, error: tomllib.TOMLDecodeError) -> Refusal:
     lines = text.rstrip().split("\n")
     found = re.search(r"line (\d+)", str(error))

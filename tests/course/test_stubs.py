@@ -34,6 +34,7 @@ def stub(source, *names, **sets):
         "x = secret\ndef f(x):\n    y = x\n    # BEGIN SOLUTION\n    return 1\n    # END SOLUTION",
         "### BEGIN SOLUTION\nimport secret\ndef f(x):\n    return secret\n### END SOLUTION",
         "# BEGIN GIVEN\ndef f(x):\n    return secret\n# END GIVEN",
+        "from __future__ import annotations\nclass A: secret = 1\ndef f(x) -> A: return A()",
         'def f(x):\n    "Doc."; return secret',
     ],
 )
@@ -119,6 +120,12 @@ def test_variables_are_left_blank_below_the_given_code():
     )
     texts = [piece.text for piece in made.pieces]
     assert texts == ["# The data.\nrows = [3, 1]\nrows.sort()", "low = ...", "model = ..."]
+
+
+@pytest.mark.parametrize(("names", "given"), [(["low"], {"rows"}), (["low", "high"], set())])
+def test_what_is_above_is_given_only_if_every_variable_is_marked(names, given):
+    source = "rows = [1]\n# BEGIN SOLUTION\nlow = secret\n# END SOLUTION\nhigh = secret"
+    assert stub(source, *names).given == given
 
 
 def test_each_section_has_blanks_for_its_own_names():
