@@ -9,7 +9,7 @@ from autograder.course.workspace import locate_error
 from autograder.errors import Refusal
 from autograder.grading.cases import Cases
 from autograder.grading.rehearsal import rehearse
-from autograder.publish.handout import handout_files
+from autograder.publish.handout import require_fit_to_hand_out
 
 
 def hidden_faults(assignment: Assignment, cases: Cases) -> Iterator[str]:
@@ -17,7 +17,7 @@ def hidden_faults(assignment: Assignment, cases: Cases) -> Iterator[str]:
         faults = [*_unrepeatable_checks(assignment, cases), *_broken_pictures(assignment)]
     yield from faults
     try:
-        handout_files(assignment)
+        require_fit_to_hand_out(assignment)
     except Refusal as refusal:
         yield str(refusal)
 

@@ -20,8 +20,13 @@ from autograder.course.definitions import (
     section_of,
     statements_of,
 )
-from autograder.course.locations import HIDDEN_CHECKS, OUTLINE_FILE, PICTURES, PROVIDED
-from autograder.course.locations import PUBLIC_CHECKS as PUBLIC_CHECKS
+from autograder.course.locations import (
+    HIDDEN_CHECKS,
+    OUTLINE_FILE,
+    PICTURES,
+    PROVIDED,
+    PUBLIC_CHECKS,
+)
 from autograder.course.mistakes import read_mistakes
 from autograder.course.outline import Outline, Task, outline_from
 from autograder.course.places import run_to_places, with_values

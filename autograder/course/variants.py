@@ -83,10 +83,6 @@ def stub_module(assignment: Assignment) -> str:
     return assignment.stubs[assignment.main_file].text
 
 
-def stub_header(assignment: Assignment) -> str:
-    return assignment.stubs[assignment.main_file].header
-
-
 def _place(module: str, name: str, exercises: Collection[str]) -> tuple[int, int, str]:
     """A slice of the module's lines, and their indentation."""
     nodes = statements_of(module, name, exercises)
