@@ -3,10 +3,11 @@
 import ast
 from collections.abc import Iterator
 
-from autograder.course.assignment import Assignment
+from autograder.course.assignment import Assignment, Exercise
 from autograder.diagnosis.edits import calling, edits_of
 from autograder.diagnosis.trees import but, descendants
 
+_SHORT_LIST = 5
 _TABLE_STEPS = {
     *("abs", "clip", "drop", "drop_duplicates", "dropna", "fillna", "head", "lower", "query"),
     *("rename", "replace", "round", "sort_values", "strip", "unique", "upper"),
@@ -21,17 +22,26 @@ _TABLE_NEIGHBOURS = [
 
 
 def changes_in(
-    part: ast.stmt, assignment: Assignment
+    part: ast.stmt, exercise: Exercise, assignment: Assignment
 ) -> Iterator[tuple[ast.AST, ast.AST, ast.AST]]:
     """A node, what to put there, and the code around it that tells the author which it is."""
     stored = _stored_names(part)
     for parent, node in descendants(ast.Module([part], [])):
+        if exercise.kind == "variable" and _is_typed_in(node, parent):
+            continue
         shown = parent if isinstance(node, ast.Constant | ast.Slice) else node
         yield from ((node, new, shown) for new, _ in edits_of(node, parent, assignment.names))
         if node in stored:
             yield node, ast.Constant(1), stored[node]
         if isinstance(node, ast.Call) and "pandas" in assignment.outline.libraries:
             yield from ((node, new, node) for new in _table_changes(node))
+
+
+def _is_typed_in(node: ast.AST, parent: ast.AST) -> bool:
+    """A long list is data. A change to its first entry says all that there is to say."""
+    entries = getattr(parent, "elts", [])
+    is_later_entry = len(entries) > _SHORT_LIST and node is not entries[0]
+    return is_later_entry or len(getattr(node, "elts", [])) > _SHORT_LIST
 
 
 def _stored_names(part: ast.stmt) -> dict[ast.AST, ast.Assign]:

@@ -31,10 +31,11 @@ class Mutant:
 def mutants_of(assignment: Assignment, name: str) -> list[Mutant]:
     """Of the exercise and of the helpers that it uses, but not of what the stub gives."""
     mutants, changes, seen = [], Counter[str](), set[str]()
-    for file, part in _parts(assignment, assignment.exercise(name)):
+    exercise = assignment.exercise(name)
+    for file, part in _parts(assignment, exercise):
         module = Regions(assignment.folder / file, assignment.sources[file])
         seen.add(ast.unparse(part))
-        for node, new, shown in changes_in(part, assignment):
+        for node, new, shown in changes_in(part, exercise, assignment):
             line, text = vars(node)["lineno"], ast.unparse(rebuilt(part, {node: new}))
             if text in seen or (module.has_gaps(part) and line not in module.solution):
                 continue

@@ -65,6 +65,20 @@ def test_changes_that_change_nothing_are_not_made(mutants, body, harmless):
     ]
 
 
+@pytest.mark.parametrize(
+    ("body", "change"),
+    [
+        ("return x.dropna().T", "x.dropna() → x"),
+        ("return x.str.lower()", "x.str.lower() → x"),
+        ("return x.idxmax()", "x.idxmax() → x.idxmin()"),
+        ("return x.rank(ascending=False)", "x.rank(ascending=False) → x.rank()"),
+    ],
+)
+def test_steps_on_a_table_are_changed_where_pandas_is_listed(draft, mutants, body, change):
+    draft.edit("assignment.toml", "seed =", 'libraries = ["numpy", "pandas"]\nseed =')
+    assert change in mutants(body)
+
+
 def test_helpers_and_constants_are_mutated(draft, mutants):
     draft.append("spread.py", "\n_SCALE = 2\n\ndef _scaled(x):\n    return _SCALE * x\n")
     made = mutants("return _scaled(x)")
