@@ -11,7 +11,8 @@ T = TypeVar("T")
 
 SECONDS_BETWEEN_LINES = 8.0
 
-_state = "Working"
+_WORKING = "Still working"
+_state = _WORKING
 
 
 @contextmanager
@@ -53,4 +54,4 @@ def track(items: Iterator[T], count: int, doing: str = "Grading") -> Iterator[T]
             yield item
             progress.update(task, completed=done, refresh=done % (count // 100 + 1) == 0)
             _state = f"{doing}: {done} of {count}"
-    _state = "Working"
+    _state = _WORKING

@@ -58,6 +58,8 @@ def print_summary(run: Run, assignment: Assignment, out: Path) -> None:
     console.print()
     if summary.late:
         console.print(f"Handed in late: {summary.late}.")
+    if summary.await_slip_days:
+        console.print(f"  {summary.await_slip_days} wait for `autograder term` to spend slip days.")
     if summary.untimed:
         console.print(f"Counted as on time, since the download gives no time: {summary.untimed}.")
         console.print(f"  {_ABOUT_TIMES.get(run.system, _TIMES_COLUMN)}")

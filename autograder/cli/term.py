@@ -56,6 +56,9 @@ def _print_summary(term: "Term", remarks: list[str]) -> None:
     console.print(f"{students} and {parts}. The total is out of {term.most:g}.", style="bold")
     for remark in remarks:
         console.print(remark)
+    if term.settings.slip_days:
+        spent = [sum(mark.slip_days for mark in each.marks.values()) for each in term.records]
+        console.print(f"Slip days spent: {sum(spent)}, by {counted(sum(map(bool, spent)), 'student')}.")
     print_list("Marks that slip days moved", term.moves, most=len(term.moves))
     waiting = [
         f"{record.person}, {name}: {mark.waiting}"

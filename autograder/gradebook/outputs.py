@@ -10,7 +10,7 @@ from msgspec import json
 
 from autograder.files import write_whole
 from autograder.gradebook.book import Gradebook
-from autograder.gradebook.standing import Standing
+from autograder.gradebook.standing import AWAITS_SLIP_DAYS, Standing
 
 
 @dataclass
@@ -25,6 +25,7 @@ class Summary:
     missing: list[str] = field(default_factory=list)
     unmarked_answers: int = 0
     late: int = 0
+    await_slip_days: int = 0
     untimed: int = 0
 
     def count(self, standing: Standing) -> None:
@@ -32,8 +33,9 @@ class Summary:
         self.statuses[result.status] += 1
         if result.status == "missing":
             self.missing.append(standing.who)
-        elif standing.troubles:
-            self.troubles[standing.who] = " ".join(standing.troubles)
+        elif troubles := [each for each in standing.troubles if each != AWAITS_SLIP_DAYS]:
+            self.troubles[standing.who] = " ".join(troubles)
+        self.await_slip_days += AWAITS_SLIP_DAYS in standing.troubles
         if result.score is None or not result.graded_file:
             return
         self.scores.append(result.score)

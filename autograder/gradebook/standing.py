@@ -33,6 +33,10 @@ __all__ = ["AnswerMark", "ExerciseMark", "Standing"]
 
 D = TypeVar("D")
 
+AWAITS_SLIP_DAYS = (
+    "It was late, and slip days may cover that. "
+    "Run `autograder term` once the lateness of earlier assignments is known."
+)
 _NOUNS: dict[type, str] = {
     Override: "override",
     Excusal: "excusal",
@@ -243,10 +247,7 @@ class Standing:
         if self.days_owed is None:
             yield "It was handed in late, but the download doesn't say when."
         elif self.days_owed and self.slip_days_before is None:
-            yield (
-                "It was late, and slip days may cover that. "
-                "Settle the lateness of earlier assignments, and run `autograder term`."
-            )
+            yield AWAITS_SLIP_DAYS
 
     @cached_property
     def waiting(self) -> list[str]:

@@ -84,11 +84,14 @@ def term_of(books: Sequence[Gradebook], settings: Settings, roster: Sequence[Per
 
 
 def _moved(standing: Standing, days: int, allowance: Allowance | None) -> list[str]:
+    """Marks that only waited for this are no news."""
     if not standing.days_owed:
         return []
-    left = days_left(days, allowance, standing.student)
-    was, now = Snapshot.of(replace(standing, slip_days_before=left)), Snapshot.of(standing)
-    return [f"{standing.about.name}, {Move(standing.student, was, now)}"] * (was.final != now.final)
+    before = replace(standing, slip_days_before=days_left(days, allowance, standing.student))
+    if before.final in (None, standing.final):
+        return []
+    move = Move(standing.student, Snapshot.of(before), Snapshot.of(standing))
+    return [f"{standing.about.name}, {move}"]
 
 
 def _parts(books: Sequence[Gradebook], settings: Settings) -> list[Part]:

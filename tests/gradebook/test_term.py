@@ -55,10 +55,14 @@ def exported(week):
 def test_slip_days_are_spent_in_order_and_every_assignment_agrees(weeks, capsys):
     assert "autograder term" in weeks["first"]["s001"].waiting[0]
     assert term() == {"s001": "5 4.5 4.5 14", "s002": "5 3 0 8", "s003": "5 ? 5 ?"}
-    assert "second, Student s001 (s001): waits → 4.5" in capsys.readouterr().out
+    assert "Slip days spent: 2, by 1 student." in capsys.readouterr().out
     assert [exported(weeks[name])["s001"] for name in sorted(DAYS)] == ["5", "4.5", "4.5"]
     run("extend", weeks["first"].out, "Student s001", "2027-03-04 12:00")
     assert exported(weeks["second"])["s001"] == "5"
+    save(weeks["first"].course, {"course.toml": SETTINGS.replace("days = 2", "days = 3")})
+    assert term()["s001"] == "5 5 5 15"
+    assert "third, Student s001 (s001): 4.5 → 5" in capsys.readouterr().out
+    save(weeks["first"].course, {"course.toml": SETTINGS})
     run("term", weeks["third"].out, "--out", "part")
     assert rows("part/term.csv")[1] == ["s001", "4.5", "4.5"]
     assert term()["s001"] == "5 5 4.5 14.5"
