@@ -98,7 +98,7 @@ def test_the_page_shows_who_is_falling_behind(weeks):
     save(weeks["first"].course, {"class.csv": ROSTER + "s004,<b>Student\n"})
     assert term()["s004"] == "? ? ? ?"
     page = (weeks["first"].course / "term/term.html").read_text(encoding="utf-8")
-    behind = page[page.index("<h2>Falling") : page.index("<h2>Everyone")]
+    behind = page[page.index("<h2>Falling") : page.index(">Everyone</h2>")]
     for sign in ("Was late 3 times", "Has 38% on average", "nothing for second.", "&lt;b&gt;"):
         assert sign in behind
 
