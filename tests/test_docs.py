@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 import yaml
-from autograder.gradebook.storage.database import FORMAT_VERSION
 from markdown_it import MarkdownIt
 
 from autograder.cli import COMMANDS, app
@@ -17,6 +16,7 @@ from autograder.course.outline import read_outline
 from autograder.course.scaffold import start_assignment
 from autograder.course.settings import Settings, read_settings
 from autograder.gradebook import Gradebook
+from autograder.gradebook.storage.database import FORMAT_VERSION
 from autograder.grading.result import ExerciseResult, Result
 from tests.exports.lms_sheets import CANVAS
 from tests.intake.downloads import canvas, save

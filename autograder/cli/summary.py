@@ -4,15 +4,17 @@ import re
 import statistics
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.table import Table
 
-from autograder.course.assignment import Assignment
-from autograder.gradebook.mixups import is_bundled
 from autograder.intake.names import printable
 from autograder.reports.blocks import counted
-from autograder.runs.pipeline import Run
+
+if TYPE_CHECKING:
+    from autograder.course.assignment import Assignment
+    from autograder.runs.pipeline import Run
 
 MOST_LISTED = 20
 _BAR = 20
@@ -28,19 +30,19 @@ def typed(path: Path) -> str:
     return str(path) if re.fullmatch(r"[\w./\\:-]+", str(path)) else f'"{path}"'
 
 
-def print_summary(run: Run, assignment: Assignment, out: Path) -> None:
+def print_summary(run: "Run", assignment: "Assignment", out: Path) -> None:
     summary, scores = run.summary, run.summary.scores
     total = summary.statuses.total()
     statuses = ", ".join(f"{count} {status}" for status, count in summary.statuses.most_common())
-    source = "" if run.system == "folder" else f" from {run.system.title()}"
+    source = "" if run.about.system == "folder" else f" from {run.about.system.title()}"
     console.print(
         f"{assignment.outline.title}: {counted(total, 'student')}{source} ({statuses})",
         style="bold",
     )
     due = assignment.outline.deadline
-    bundled = "the bundled assignment in " * is_bundled(assignment.folder)
+    bundled = "the bundled assignment in " * run.about.is_bundled
     dated = f"due {due:%Y-%m-%d %H:%M %Z}" if due else "with no due date"
-    console.print(f"Run {run.number} used {bundled}{assignment.folder}, {dated}.")
+    console.print(f"Run {run.about.run} used {bundled}{assignment.folder}, {dated}.")
     if run.former_folder:
         console.print(f"The run before used {run.former_folder}.")
     if run.graded < total:
@@ -62,7 +64,7 @@ def print_summary(run: Run, assignment: Assignment, out: Path) -> None:
         console.print(f"  {summary.await_slip_days} wait for `autograder term` to spend slip days.")
     if summary.untimed:
         console.print(f"Counted as on time, since the download gives no time: {summary.untimed}.")
-        console.print(f"  {_ABOUT_TIMES.get(run.system, _TIMES_COLUMN)}")
+        console.print(f"  {_ABOUT_TIMES.get(run.about.system, _TIMES_COLUMN)}")
     if summary.unmarked_answers:
         console.print(f"Written answers to mark: {summary.unmarked_answers}.")
     console.print(f"Wrote {out / 'grades.csv'} and {out / 'results'}.")
@@ -73,7 +75,7 @@ def print_moves(moves: Iterable[object]) -> None:
     print_list("Marks that moved", lines, most=len(lines))
 
 
-def _full_marks(run: Run, assignment: Assignment) -> Table:
+def _full_marks(run: "Run", assignment: "Assignment") -> Table:
     table = Table("Exercise", "Full marks", "", box=None, pad_edge=False)
     for name in assignment.names:
         count, total = run.summary.full_marks[name], len(run.summary.scores)

@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,6 +38,7 @@ def term(
     from autograder.reports.term import term_page
     from autograder.runs.term import run_term
 
+    gc.set_threshold(100_000)  # a large class is millions of small objects, and none in a cycle
     done, remarks = run_term(folders, out)
     columns = fill_every_column(done, sheet, overwrite=overwrite) if sheet else {}
     write_whole(out / "term.csv", term_sheet(done))
@@ -58,7 +60,9 @@ def _print_summary(term: "Term", remarks: list[str]) -> None:
         console.print(remark)
     if term.settings.slip_days:
         spent = [sum(mark.slip_days for mark in each.marks.values()) for each in term.records]
-        console.print(f"Slip days spent: {sum(spent)}, by {counted(sum(map(bool, spent)), 'student')}.")
+        console.print(
+            f"Slip days spent: {sum(spent)}, by {counted(sum(map(bool, spent)), 'student')}."
+        )
     print_list("Marks that slip days moved", term.moves, most=len(term.moves))
     waiting = [
         f"{record.person}, {name}: {mark.waiting}"

@@ -72,7 +72,7 @@ def export_grades(
             if table and sheet and is_timed
             else []
         )
-        marks = [FinalMark.of(standing) for standing in book.standings()]
+        marks = [FinalMark.of(standing) for standing in book.standings(brief=True)]
         if table:
             grades = fill_column(table, about, marks, column, overwrite)
         else:

@@ -63,9 +63,10 @@ def fill(
 
 def _decimal_sign(table: Table, system: str) -> str:
     """Canvas and Moodle read a point in every language. Elsewhere, follow the sheet."""
-    cells = (cell for row in table.rows for cell in row)
-    has_comma = any(re.fullmatch(r"\d+,(\d\d?|\d{4,})", cell) for cell in cells)
-    return "," if has_comma and system not in ("canvas", "moodle") else "."
+    if system in ("canvas", "moodle"):
+        return "."
+    cells = (cell for row in table.rows for cell in row if "," in cell)
+    return "," if any(re.fullmatch(r"\d+,(\d\d?|\d{4,})", cell) for cell in cells) else "."
 
 
 def _is_empty(cell: str, system: str) -> bool:

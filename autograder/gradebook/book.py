@@ -21,9 +21,9 @@ from autograder.gradebook.roll import Roll
 from autograder.gradebook.standing import Standing
 from autograder.gradebook.storage import changes, database, files, results, runs
 from autograder.gradebook.storage.database import FILE_NAME, fact, transaction
-from autograder.grading.result import Result
+from autograder.grading.result import ExerciseResult, Result
 from autograder.intake.roster import Person
-from autograder.intake.submission import Submission
+from autograder.intake.submission import NOTHING_HANDED_IN, Submission
 
 __all__ = ["About", "Gradebook", "RunRecord"]
 
@@ -119,23 +119,32 @@ class Gradebook:
     def enrolments(self) -> list[Enrolment]:
         return runs.enrolments(self.database)
 
-    def standings(self, students: Sequence[str] | None = None) -> Iterator[Standing]:
-        """A few at a time, so that a class of any size fits in memory."""
+    def standings(
+        self, students: Sequence[str] | None = None, *, brief: bool = False
+    ) -> Iterator[Standing]:
+        """A few at a time, so that a class of any size fits in memory.
+
+        Brief ones have the same marks, but their results explain nothing.
+        """
         with transaction(self.database, writes=False):
             about, outline, notes = self.about, self.outline, self._notes_in_force()
             days, allowance = self.slip_days, self.allowance
             chosen = self.students() if students is None else students
         points = round(sum(task.points for task in outline.tasks), 2)
         ungraded = Result("", "error", None, points, (), "It isn't graded yet.")
+        zeros = tuple(ExerciseResult(task.name, 0.0, task.points) for task in outline.tasks)
+        missing = Result("", "missing", 0.0, points, zeros, NOTHING_HANDED_IN)
         for start in range(0, len(chosen), STUDENTS_AT_ONCE):
             with transaction(self.database, writes=False):
                 some = chosen[start : start + STUDENTS_AT_ONCE]
-                rows = results.graded(self.database, about.edition, some)
+                rows = results.graded(self.database, about.edition, some, brief)
                 enrolments = [row.enrolment for row in rows]
                 histories = self.log.histories(enrolments)
                 theirs = Notes(about.edition, notes, self._failings(enrolments))
             for enrolment, result, edition in rows:
                 student = enrolment.student
+                if not enrolment.attempts:
+                    result, edition = missing, about.edition
                 yield Standing(
                     about,
                     outline,

@@ -58,7 +58,7 @@ def _marks(standings: Iterable[Standing], exercise: str) -> list[tuple[Standing,
 
 
 def _group(note: GroupNote, book: "Gradebook") -> Seen:
-    members = _marks(book.standings(list(note.students)), note.exercise)
+    members = _marks(book.standings(note.students, brief=True), note.exercise)
     if not note.students or sum(bool(mark.result.group) for _, mark in members) < len(
         note.students
     ):

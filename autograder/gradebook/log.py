@@ -65,7 +65,7 @@ class DecisionLog:
         with self.together():
             decision = self.change(number).decision
             if isinstance(decision, GroupNote):
-                shown = notes_shown(self._book.standings(), decision.exercise)
+                shown = notes_shown(self._book.standings(brief=True), decision.exercise)
                 reached = (student for student, note in shown.items() if note.id == number)
                 decision = replace(decision, students=tuple(reached) or decision.students)
             return self.decide(decision, author, replacing=number)
@@ -142,7 +142,9 @@ class DecisionLog:
 
     def _last(self, decision: Decision) -> Change | None:
         if isinstance(decision, GroupNote):
-            shown = notes_shown(self._book.standings(list(decision.students)), decision.exercise)
+            shown = notes_shown(
+                self._book.standings(decision.students, brief=True), decision.exercise
+            )
             return max(shown.values(), key=lambda change: change.id, default=None)
         history = reversed(self.history(getattr(decision, "student", "")))
         return next(

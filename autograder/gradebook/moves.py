@@ -70,7 +70,11 @@ Marks = Mapping[str, Snapshot]
 
 
 def marks_of(book: Gradebook) -> dict[str, Snapshot]:
-    return {} if book.is_empty else {each.student: Snapshot.of(each) for each in book.standings()}
+    return (
+        {}
+        if book.is_empty
+        else {each.student: Snapshot.of(each) for each in book.standings(brief=True)}
+    )
 
 
 def moves_since(before: Marks, book: Gradebook) -> list[Move]:

@@ -47,11 +47,10 @@ class Notes:
         if not (notes := self._by_exercise.get(exercise)):
             return None
         counted = enrolment.counted.work
-        ways = self.ways(counted, exercise)
-        works = {
-            counted,
-            *(a.work for a in enrolment.attempts if ways & self.ways(a.work, exercise)),
-        }
+        works = {counted}
+        if len(enrolment.attempts) > 1:
+            ways = self.ways(counted, exercise)
+            works |= {a.work for a in enrolment.attempts if ways & self.ways(a.work, exercise)}
         ever = _spelled(failing for work in works for failing in self.failings.get(work, ()))
         reaching = (n for n in reversed(notes) if works & n.seen.works or ever & n.seen.open_to)
         return next(reaching, None)

@@ -36,7 +36,7 @@ def spend(
         allowance = Allowance(days, about.run, others, theirs)
         if (days or book.slip_days) and allowance != book.allowance:
             set_fact(book.database, "allowance", allowance)
-        for standing in book.standings(list(mates)):
+        for standing in book.standings(list(mates), brief=True):
             left[mates[standing.student]] = standing.slip_days_left
             yield book, mates[standing.student], standing
 

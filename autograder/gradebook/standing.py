@@ -132,7 +132,7 @@ class Standing:
             and (change.work == self.work or not change.decision.file)
         ]
 
-    @property
+    @cached_property
     def excused(self) -> bool:
         return bool(self.decisions(Excusal))
 
@@ -152,7 +152,7 @@ class Standing:
     def days_late(self) -> int | None:
         return self.lateness.days
 
-    @property
+    @cached_property
     def days_owed(self) -> int | None:
         """The days late that cost slip days or marks."""
         return self.days_late if self.outline.late.percent_per_day and not self.excused else 0
@@ -176,7 +176,7 @@ class Standing:
         days = (self.days_owed or 0) - self.slip_days
         return min(days * self.outline.late.percent_per_day, 100.0)
 
-    @property
+    @cached_property
     def code_override(self) -> Override | None:
         return next((each for each in self.decisions(Override) if not each.exercise), None)
 
@@ -239,7 +239,8 @@ class Standing:
             yield "Moodle has this work as a draft, which was never submitted."
         if self.enrolment.is_divided:
             yield f"Members of {self.team} handed in different work. Choose which attempt counts."
-        above = [each.result.name for each in self.exercises if each.score > each.result.max_score]
+        given = (each for each in self.exercises if each.override or each.note_change)
+        above = [each.result.name for each in given if each.score > each.result.max_score]
         if (self.code_score or 0) > self.result.max_score and not above:
             above = ["the code"]
         if not self.outdated:

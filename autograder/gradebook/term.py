@@ -85,9 +85,10 @@ def term_of(books: Sequence[Gradebook], settings: Settings, roster: Sequence[Per
 
 def _moved(standing: Standing, days: int, allowance: Allowance | None) -> list[str]:
     """Marks that only waited for this are no news."""
-    if not standing.days_owed:
+    left = days_left(days, allowance, standing.student)
+    if left in (None, standing.slip_days_before):
         return []
-    before = replace(standing, slip_days_before=days_left(days, allowance, standing.student))
+    before = replace(standing, slip_days_before=left)
     if before.final in (None, standing.final):
         return []
     move = Move(standing.student, Snapshot.of(before), Snapshot.of(standing))

@@ -11,7 +11,6 @@ from autograder.course.locations import OUTLINE_FILE
 from autograder.course.outline import LatePolicy
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.records import Attempt, Delivery, digest
-from autograder.gradebook.roll import NOTHING
 from autograder.gradebook.storage import files, results, runs
 from autograder.gradebook.storage.database import transaction
 from autograder.grading.result import Result
@@ -71,9 +70,9 @@ def ungraded(book: Gradebook) -> dict[str, Submission]:
     """By work, without the files: all that has no result under the present checks.
 
     Attempts that don't count are graded too, so that choosing one gives a mark at once."""
-    done, enrolments = results.scores(book.database, book.about.edition), book.enrolments()
-    attempts = [each.counted for each in enrolments] + [a for e in enrolments for a in e.attempts]
-    return {each.work: each.details for each in (NOTHING, *attempts) if each.work not in done}
+    done = results.scores(book.database, book.about.edition)
+    attempts = (attempt for enrolment in book.enrolments() for attempt in enrolment.attempts)
+    return {each.work: each.details for each in attempts if each.work not in done}
 
 
 def store_results(book: Gradebook, graded: Iterable[tuple[str, Result]]) -> None:

@@ -2,13 +2,14 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from autograder.errors import Refusal
-from autograder.intake.headings import PARTICIPANT, Row, squash
+from autograder.intake.headings import PARTICIPANT, squash
 from autograder.intake.names import printable, student_names
 from autograder.intake.table import Table, read_table
 from autograder.intake.times import read_times
@@ -55,12 +56,8 @@ def roster_in(table: Table, path: Path) -> list[Person]:
 
 def people_in(table: Table) -> dict[int, Person]:
     """By row. Rows of settings or totals, and Canvas's test student, are nobody."""
-    people = {number: _person(table.roles, row) for number, row in enumerate(table.rows)}
-    return {
-        number: person
-        for number, person in people.items()
-        if squash(person.student) and _NOBODY.isdisjoint(map(squash, (person.student, person.name)))
-    }
+    found = (_person(*((role, row[n]) for role, n in table.roles.items())) for row in table.rows)
+    return {number: person for number, person in enumerate(found) if person}
 
 
 def _with_times(table: Table, path: Path) -> list[Person]:
@@ -79,8 +76,9 @@ def _with_times(table: Table, path: Path) -> list[Person]:
     return [replace(p, submitted_at=t) for p, t in zip(people.values(), times, strict=True)]
 
 
-def _person(roles: dict[str, int], row: Row) -> Person:
-    cells = {role: printable(" ".join(row[column].split())) for role, column in roles.items()}
+@lru_cache(maxsize=20_000)  # `term` reads one sheet's rows once for each assignment
+def _person(*row: tuple[str, str]) -> Person | None:
+    cells = {role: printable(" ".join(cell.split())) for role, cell in row}
     # Brightspace puts # before an id, a spreadsheet's user an apostrophe, and pandas .0 after it.
     bare = {role: re.sub(r"^[#']*(?:(\d+)\.0+$)?", r"\1", cell) for role, cell in cells.items()}
     ids = {role: bare[role] for role in _ID_ROLES if bare.get(role)}
@@ -93,4 +91,7 @@ def _person(roles: dict[str, int], row: Row) -> Person:
         name = ids.pop("student", "")
     team = "" if squash(cells.get("team", "")) in _NO_TEAM else cells["team"]
     is_draft = bool(_DRAFT.match(cells.get("status", "")))
-    return Person(next(iter(ids.values()), name), name, ids, team=team, is_draft=is_draft)
+    student = next(iter(ids.values()), name)
+    if squash(student) and _NOBODY.isdisjoint(map(squash, (student, name))):
+        return Person(student, name, ids, team=team, is_draft=is_draft)
+    return None

@@ -31,9 +31,8 @@ Track = Callable[[Iterator[Result], int], Iterable[Result]]
 
 @dataclass(frozen=True)
 class Run:
-    number: int
+    about: About
     summary: Summary
-    system: str
     graded: int
     """How many students' work."""
     moves: list[moves.Move]
@@ -99,9 +98,8 @@ def run_grading(
         moves.forget_marks(book)
         present, enrolments = {each.details.student for each in attempts}, book.enrolments()
         return Run(
-            number=book.about.run,
+            about=book.about,
             summary=summary,
-            system=book.about.system,
             graded=sum(each.counted.work in graded for each in enrolments),
             moves=moved,
             kept=[

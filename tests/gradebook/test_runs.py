@@ -40,7 +40,7 @@ def test_the_fixed_files(week):
 
 def test_only_what_changed_is_graded_again(week):
     week.grade(THREE)
-    assert (week.grade().graded, week.grade().number) == (0, 1)
+    assert (week.grade().graded, week.grade().about.run) == (0, 1)
     run = week.grade(THREE | {"s002.py": RIGHT, "s004.py": RIGHT})
     assert run.graded == 2
     assert moved(run) == ["s002: 3 → 5 (another attempt counts; automatic mark 3 → 5)"]
@@ -124,7 +124,7 @@ def test_taking_a_run_back_takes_its_checks_and_dates_back(week):
     assert week.finals["s001"] == 5
     week.decide(TakeBack(1))
     assert week.finals == {}
-    assert week.grade().number == 3
+    assert week.grade().about.run == 3
 
 
 def test_a_ta_chooses_the_attempt_until_another_comes(week):
@@ -178,7 +178,7 @@ def test_the_identical_file_again_on_canvas(week):
 def test_work_by_mail_outlasts_the_same_download_and_leaves_the_system(week):
     week.grade(downloads.canvas({1: SUMS, 2: SUMS}))
     mail = downloads.save(week.course / "mail", {"4001.py": RIGHT}) / "4001.py"
-    assert week.grade(mail).system == "canvas"
+    assert week.grade(mail).about.system == "canvas"
     week.grade()
     assert week.finals == {"4001": 5, "4002": 3}
     assert week["4001"].details.ids["canvas"] == "4001"

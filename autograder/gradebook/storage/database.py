@@ -35,6 +35,7 @@ CREATE TABLE failures (
     result INTEGER NOT NULL, exercise TEXT NOT NULL, grouping TEXT NOT NULL,
     PRIMARY KEY (result, exercise)
 );
+CREATE TABLE briefs (result INTEGER PRIMARY KEY, brief BLOB NOT NULL);
 CREATE TABLE unrepaired (result INTEGER PRIMARY KEY);
 CREATE TABLE changes (
     id INTEGER PRIMARY KEY, student TEXT NOT NULL, decision BLOB NOT NULL,

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from autograder.gradebook import decisions
 from autograder.gradebook.decisions import Change, GroupNote, Seen
 from autograder.gradebook.records import About, Attempt, Delivery
-from autograder.gradebook.storage import changes, files, runs
+from autograder.gradebook.storage import changes, files, results, runs
 from autograder.gradebook.storage.database import Database, create_tables, fact, set_fact
 from autograder.gradebook.storage.results import Failing
 from autograder.intake.roster import Person
@@ -30,6 +30,8 @@ def migrate(database: Database) -> None:
         files.keep_edition(database, edition, kept, cases, recording="")
     spent = ((bundle,) for _, *bundles in editions for bundle in bundles)
     database.executemany("DELETE FROM bundles WHERE digest = ?", spent)
+    for [number] in database.execute("SELECT id FROM results").fetchall():
+        results.add_brief(database, number, results.result(database, number))
     if about := fact(database, "about", About):
         [made_at] = database.execute("SELECT max(graded_at) FROM results").fetchone()
         runs.add_run(database, _delivery(database, replace(about, counts_hours=True)), made_at)

@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from msgspec import json
+from msgspec.structs import replace
 
 from autograder.gradebook.records import Enrolment, Grading
 from autograder.gradebook.storage.database import Database, listed
 from autograder.gradebook.storage.runs import decode_enrolment
-from autograder.grading.result import Result
+from autograder.grading.result import ExerciseResult, Result
 
 _decode = json.Decoder(Result).decode
 
@@ -42,15 +43,26 @@ def add_result(database: Database, work: str, edition: str, result: Result) -> N
     number = database.execute("INSERT INTO results VALUES (NULL,?,?,?,?,?,?,?)", row).lastrowid
     failures = [(number, each.name, each.group) for each in result.exercises if each.group]
     database.executemany("INSERT INTO failures VALUES (?,?,?)", failures)
+    add_brief(database, number or 0, result)
     if any(each.awaits_repair for each in result.exercises):
         database.execute("INSERT INTO unrepaired VALUES (?)", (number,))
 
 
-def graded(database: Database, edition: str, students: Sequence[str]) -> list[Graded]:
+def add_brief(database: Database, number: int, result: Result) -> None:
+    """All that a final mark needs of a result. It is far quicker to read than the whole."""
+    marks = (
+        ExerciseResult(e.name, e.score, e.max_score, behaviour=e.group) for e in result.exercises
+    )
+    brief = replace(result, exercises=tuple(marks), skipped=())
+    database.execute("INSERT INTO briefs VALUES (?,?)", (number, json.encode(brief)))
+
+
+def graded(database: Database, edition: str, students: Sequence[str], brief: bool) -> list[Graded]:
     query = f"""
-        SELECT enrolment, result, edition FROM json_each(:students) AS wanted
-        CROSS JOIN enrolments AS e ON e.student = wanted.value
-        LEFT JOIN results ON results.id = {_RESULT_THAT_COUNTS} ORDER BY wanted.key"""
+        SELECT enrolment, {"brief" if brief else "results.result"}, edition
+        FROM json_each(:students) AS wanted CROSS JOIN enrolments AS e ON e.student = wanted.value
+        LEFT JOIN results ON results.id = {_RESULT_THAT_COUNTS}
+        LEFT JOIN briefs ON briefs.result = results.id"""
     rows = database.execute(query, {"edition": edition, "students": listed(students)})
     return [Graded(decode_enrolment(e), result and _decode(result), at) for e, result, at in rows]
 
