@@ -60,9 +60,8 @@ def _print_summary(term: "Term", remarks: list[str]) -> None:
         console.print(remark)
     if term.settings.slip_days:
         spent = [sum(mark.slip_days for mark in each.marks.values()) for each in term.records]
-        console.print(
-            f"Slip days spent: {sum(spent)}, by {counted(sum(map(bool, spent)), 'student')}."
-        )
+        spenders = counted(sum(map(bool, spent)), "student")
+        console.print(f"Slip days spent: {sum(spent)}, by {spenders}.")
     print_list("Marks that slip days moved", term.moves, most=len(term.moves))
     waiting = [
         f"{record.person}, {name}: {mark.waiting}"

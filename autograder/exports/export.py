@@ -18,6 +18,7 @@ from autograder.intake.roster import Person, roster_in
 from autograder.intake.table import Table, read_table
 
 _SYSTEMS = ("canvas", "moodle", "brightspace", "blackboard")
+_FILE_NAMES = {system: f"{system}-grades.csv" for system in _SYSTEMS}
 _PLAIN_NAME = "final-grades.csv"
 
 
@@ -33,12 +34,8 @@ class Grades:
     account: Account
 
     def write(self, folder: Path) -> Path:
-        """An earlier sheet for another system goes, since its marks would be out of date."""
-        names = {system: f"{system}-grades.csv" for system in _SYSTEMS}
-        path = folder / names.pop(self.system, _PLAIN_NAME)
+        path = folder / _FILE_NAMES.get(self.system, _PLAIN_NAME)
         write_whole(path, sheets.sheet_bytes(self.table, self.system))
-        for name in {*names.values(), _PLAIN_NAME} - {path.name}:
-            (folder / name).unlink(missing_ok=True)
         return path
 
 
@@ -96,6 +93,8 @@ def export_grades(
         else:
             feedback.unlink(missing_ok=True)  # an earlier one would be out of date
         written = grades.write(folder)
+        for stale in {*_FILE_NAMES.values(), _PLAIN_NAME} - {written.name}:
+            (folder / stale).unlink(missing_ok=True)
     except OSError as error:
         raise Refusal(
             f"{folder} can't be written: {error.strerror}. If a file in it is open, close it."

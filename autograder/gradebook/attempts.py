@@ -42,8 +42,6 @@ class History:
     def add_row(self, row: Person) -> None:
         """What a roster says of the latest attempt."""
         latest, time = self._latest, self._zoned(row.submitted_at)
-        if len({each.ids["moodle"] for each in (self.person, row) if "moodle" in each.ids}) > 1:
-            return  # another assignment's worksheet
         if "moodle" in row.ids:
             (self._drafts.add if row.is_draft else self._drafts.discard)(latest)
         content = self._attempts[latest].content

@@ -2,52 +2,38 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from autograder.course.outline import Outline, RubricItem
 from autograder.errors import Refusal
-from autograder.gradebook.decisions import Change, GroupNote, RubricChange, TakeBack, in_force
+from autograder.gradebook.decisions import Change, GroupNote, RubricChange, in_force
 from autograder.gradebook.edits import GONE
 from autograder.gradebook.log import DecisionLog
 from autograder.gradebook.notes import Notes
-from autograder.gradebook.records import About, Allowance, Delivery, Enrolment, Grading, days_left
-from autograder.gradebook.roll import Roll
+from autograder.gradebook.records import (
+    About,
+    Allowance,
+    Enrolment,
+    Grading,
+    RunRecord,
+    days_left,
+)
+from autograder.gradebook.roll import run_records
 from autograder.gradebook.standing import Standing
 from autograder.gradebook.storage import changes, database, files, results, runs
 from autograder.gradebook.storage.database import FILE_NAME, fact, transaction
+from autograder.gradebook.upgrade import open_upgraded
 from autograder.grading.result import ExerciseResult, Result
-from autograder.intake.roster import Person
 from autograder.intake.submission import NOTHING_HANDED_IN, Submission
 
-__all__ = ["About", "Gradebook", "RunRecord"]
+__all__ = ["About", "Gradebook"]
 
 STUDENTS_AT_ONCE = 200
 """Few enough to hold in memory, and to read without locking the TAs out."""
-
-
-class RunRecord(Struct, frozen=True):
-    id: int
-    made_at: datetime
-    delivery: Delivery
-    taken_back: Change | None
-
-    @property
-    def source(self) -> str:
-        return self.delivery.source
-
-    @property
-    def system(self) -> str:
-        return self.delivery.about.system if self.delivery.about else ""
-
-    @property
-    def students(self) -> int:
-        return len({each.details.student for each in self.delivery.attempts})
 
 
 class Gradebook:
@@ -56,14 +42,9 @@ class Gradebook:
     def __init__(self, folder: Path, *, create: bool = False) -> None:
         self.folder = folder
         try:
-            self.database = database.connect(folder, create=create)
+            self.database = open_upgraded(folder, create=create)
         except sqlite3.Error as error:
             raise self._refusal(error) from None
-        try:
-            self._bring_up_to_date()
-        except BaseException as error:
-            self.__exit__(None, error, None)
-            raise
         self.log = DecisionLog(self)
 
     def __enter__(self) -> Self:
@@ -171,9 +152,6 @@ class Gradebook:
     def files(self, work: str) -> dict[str, bytes]:
         return files.work_files(self.database, work)
 
-    def assignment_file(self, name: str) -> bytes:
-        return files.edition_files(self.database, self.about.edition, only=name)[name]
-
     def assignment_files(self) -> dict[str, bytes]:
         return files.edition_files(self.database, self.about.edition)
 
@@ -196,25 +174,7 @@ class Gradebook:
         return [about.outline for about in runs.abouts(self.database).values()]
 
     def runs(self) -> list[RunRecord]:
-        holding = in_force(changes.of_students(self.database, [""]))
-        back = {c.decision.run: c for c in holding if isinstance(c.decision, TakeBack)}
-        return [RunRecord(*run, back.get(run[0])) for run in runs.runs(self.database)]
-
-    def call_the_roll(self) -> list[str]:
-        """Work out the class again. Returns the submissions that the roster has no place for."""
-        with transaction(self.database):
-            if not (records := self.runs()):
-                return []
-            kept = {run.id: run.delivery for run in records if not run.taken_back}
-            abouts = [replace(d.about, run=number) for number, d in kept.items() if d.about]
-            abouts = abouts or [replace(runs.about_at(self.database, 1), run=1)]
-            # Work that came by mail doesn't change which system the class is on.
-            systems = ["folder", *(each.system for each in abouts if each.system != "folder")]
-            about = replace(abouts[-1], system=systems[-1])
-            roll, log = Roll(kept, about.zone), changes.everything(self.database)
-            runs.set_class(self.database, list(roll.enrolments(log, list(_everyone(records)))))
-            database.set_fact(self.database, "about", about)
-            return roll.strangers
+        return run_records(self.database)
 
     @property
     def version(self) -> int:
@@ -249,42 +209,8 @@ class Gradebook:
     def _failings(self, enrolments: Sequence[Enrolment]) -> dict[str, set[results.Failing]]:
         return results.failings(self.database, {a.work for e in enrolments for a in e.attempts})
 
-    def _bring_up_to_date(self) -> None:
-        found = database.format_of(self.database)
-        if found > database.FORMAT_VERSION:
-            path = self.folder / FILE_NAME
-            raise Refusal(f"{path} was written by a newer autograder. Upgrade to open it.")
-        if found == database.FORMAT_VERSION:
-            return
-        try:
-            self._upgrade()
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_READONLY:
-                raise
-            self.database = database.copy_in_memory(self.database)  # an archive can still be read
-            self._upgrade()
-            database.forbid_writing(self.database)
-
-    def _upgrade(self) -> None:
-        from autograder.gradebook.storage.format_1 import migrate
-
-        with transaction(self.database):
-            if database.format_of(self.database) == 1:  # unless another process has just done it
-                migrate(self.database)
-                self.call_the_roll()
-            else:
-                database.create_tables(self.database)
-
     def _refusal(self, error: object) -> Refusal:
         return Refusal(
             f"{self.folder / FILE_NAME}: {error}. What was saved before is kept. "
             "Put that right, and run the same command again."
-        )
-
-
-def _everyone(records: Sequence[RunRecord]) -> Iterator[Person]:
-    for delivery in (run.delivery for run in records):
-        yield from (*delivery.course_roster, *delivery.roster)
-        yield from (
-            Person(d.student, d.name, d.ids) for d in (a.details for a in delivery.attempts)
         )

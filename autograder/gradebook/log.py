@@ -22,6 +22,7 @@ from autograder.gradebook.decisions import (
 )
 from autograder.gradebook.edits import Edits
 from autograder.gradebook.records import Enrolment
+from autograder.gradebook.roll import call_the_roll
 from autograder.gradebook.storage import changes, runs
 from autograder.gradebook.storage.database import transaction
 
@@ -165,7 +166,7 @@ class DecisionLog:
             change = replace(change, decision=changes.numbered(self._database, like)[0].decision)
         number = changes.add_change(self._database, change)
         if isinstance(change.decision, AttemptChoice | TakeBack):
-            self._book.call_the_roll()
+            call_the_roll(self._database)
         return self.change(number)
 
     def _in_todays_names(self, found: list[Change]) -> list[Change]:

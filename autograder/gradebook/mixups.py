@@ -10,9 +10,9 @@ from autograder.course.assignment import Assignment
 from autograder.course.locations import assignments_in, bundled_course
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.records import About
+from autograder.gradebook.seating import Seating
 from autograder.intake import Download
 from autograder.intake.headings import squash
-from autograder.intake.matches import match
 from autograder.intake.names import printable, stem
 from autograder.intake.roster import Person
 from autograder.intake.submission import Submission
@@ -103,20 +103,20 @@ def _other_exercises(assignment: Assignment, sample: Sequence[Submission]) -> It
 def _other_students(
     people: Sequence[Person], roster: Sequence[Person], known: Sequence[Submission]
 ) -> Iterator[str]:
-    """Without a roster, a few new students are latecomers, and a class of them is another one."""
+    """A few new students are latecomers. Many are another class, unless a roster has both."""
+    earlier = [Person(each.student, each.name, each.ids) for each in known]
+    none = f"None of these {len(people)} students, such as {people[0]}, is"
     is_anonymous = all(each.student.startswith("anon_") for each in people)
-    if len(roster) >= A_CLASS and not is_anonymous:
-        teams = {squash(row.team) for row in roster} - {""}
-        if not teams and len(match(roster, people).strangers) == len(people):
-            yield f"None of these {len(people)} students, such as {people[0]}, is on the roster."
-    elif A_CLASS <= len(known) <= 2 * len(people):
-        rows = [Person(each.student, each.name, each.ids) for each in known]
-        is_new = {each.student for each in known}.isdisjoint(each.student for each in people)
-        if is_new and len(match(rows, people).strangers) == len(people):
-            yield (
-                f"None of these {len(people)} students, such as {people[0]}, is among the "
-                f"{len(known)} in the gradebook, so this looks like another class."
-            )
+    if len(roster) >= A_CLASS and not is_anonymous and not _has_any(roster, people):
+        yield f"{none} on the roster."
+    is_new = {each.student for each in known}.isdisjoint(each.student for each in people)
+    is_many = A_CLASS <= len(known) <= 2 * len(people)
+    if is_new and is_many and not (_has_any(earlier, people) or _has_any(roster, earlier)):
+        yield f"{none} among the {len(known)} in the gradebook. Is it another class?"
+
+
+def _has_any(roster: Sequence[Person], people: Sequence[Person]) -> bool:
+    return len(Seating(roster, people).strangers) < len(people)
 
 
 def _some(names: set[str]) -> str:

@@ -9,6 +9,7 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from autograder.course.outline import Outline
+from autograder.gradebook.decisions import Change
 from autograder.intake.roster import Person
 from autograder.intake.submission import Submission
 
@@ -79,6 +80,34 @@ class Delivery(Struct, frozen=True):
     course_roster: tuple[Person, ...] = ()
     roster: tuple[Person, ...] = ()
     """This assignment's own."""
+
+    @property
+    def people(self) -> list[Person]:
+        senders = (attempt.details for attempt in self.attempts)
+        return [
+            *self.course_roster,
+            *self.roster,
+            *(Person(s.student, s.name, s.ids) for s in senders),
+        ]
+
+
+class RunRecord(Struct, frozen=True):
+    id: int
+    made_at: datetime
+    delivery: Delivery
+    taken_back: Change | None
+
+    @property
+    def source(self) -> str:
+        return self.delivery.source
+
+    @property
+    def system(self) -> str:
+        return self.delivery.about.system if self.delivery.about else ""
+
+    @property
+    def students(self) -> int:
+        return len({each.details.student for each in self.delivery.attempts})
 
 
 class Enrolment(Struct, frozen=True):

@@ -45,7 +45,7 @@ class Record(Struct, frozen=True):
 
     @property
     def is_waiting(self) -> bool:
-        return any(mark.waiting for mark in self.marks.values())
+        return self.total is None and any(mark.waiting for mark in self.marks.values())
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from autograder.course.locations import OUTLINE_FILE
 from autograder.course.outline import LatePolicy
 from autograder.gradebook.book import Gradebook
 from autograder.gradebook.records import Attempt, Delivery, digest
+from autograder.gradebook.roll import call_the_roll
 from autograder.gradebook.storage import files, results, runs
 from autograder.gradebook.storage.database import transaction
 from autograder.grading.result import Result
@@ -63,7 +64,7 @@ def store_run(book: Gradebook, delivery: Delivery) -> list[str]:
         kept = [run.delivery for run in book.runs() if not run.taken_back]
         if [delivery] != kept[-1:]:
             runs.add_run(book.database, delivery)
-        return book.call_the_roll()
+        return call_the_roll(book.database)
 
 
 def ungraded(book: Gradebook) -> dict[str, Submission]:

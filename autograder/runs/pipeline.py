@@ -15,6 +15,7 @@ from autograder.gradebook.lock import claim, is_started
 from autograder.gradebook.mixups import is_bundled, mixups
 from autograder.gradebook.outputs import Summary, write_outputs
 from autograder.gradebook.records import About, Delivery
+from autograder.gradebook.seating import overlaid
 from autograder.grading.cases import Cases
 from autograder.grading.result import Result
 from autograder.intake import open_download
@@ -72,7 +73,7 @@ def run_grading(
         if not len(download):
             raise Refusal(f"{submissions} holds no submission. Give a folder or a zip of them.")
         book = stack.enter_context(claim(out, assignment.name)) if is_started(out) else None
-        for sign in () if force else mixups(assignment, download, [*everyone, *own], book):
+        for sign in () if force else mixups(assignment, download, overlaid(everyone, own), book):
             raise Refusal(f"{sign} Nothing was changed. If it is right as it is, add --force.")
         cases = (book and edition.cases_in(book)) or record_in_parallel(assignment)
         if not (book and edition.is_in(book)):

@@ -30,6 +30,10 @@ def finals(week):
     return list(week.finals.values())
 
 
+def codes(week):
+    return [each.code_score for each in week.standings().values()]
+
+
 def change_the_checks(week):
     week.edit("[1.0, 2.0, 6.0]), 3", "[1.0, 3.0]), 2", "public_checks.py")
     week.grade()
@@ -171,7 +175,7 @@ def test_marks_follow_a_renamed_exercise(week):
     week.note("s004", score=2)
     rename_average(week)
     week.grade()
-    assert finals(week) == [None, 4, 3, 5]
+    assert (codes(week), week["s002"].outdated, week["s004"].outdated) == ([3, 4, 3, 5], {}, {})
     assert week.log("current", Override("s002", "mean", 0, "")).id == override.id
 
 
@@ -181,9 +185,9 @@ def test_marks_wait_if_an_exercise_may_have_been_renamed(week):
     rename_average(week)
     week.edit("The average", "The mean")
     week.grade()
-    assert finals(week) == [None, None, 3, None]
+    assert [bool(each.outdated) for each in week.standings().values()] == [False, True, False, True]
     week.log("withdraw", override.id, "ta")
-    assert week.finals["s002"] == 3
+    assert not week["s002"].outdated
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def test_data_and_the_engine_are_part_of_an_edition_and_data_is_kept_once(week, 
     assert week.grade().graded == 3
     assert (week.out / "gradebook.sqlite").stat().st_size < 1.2 * size
     with Gradebook(week.out) as book:
-        assert book.assignment_file("data/small.txt") == b"2"
+        assert book.assignment_files()["data/small.txt"] == b"2"
 
 
 def on_blackboard(module, time, title="Spread", students="123"):
@@ -94,6 +94,14 @@ def test_a_first_download_of_another_assignment_or_class_creates_nothing(week):
     with pytest.raises(Refusal, match="is on the roster"):
         week.grade(THREE, roster="student\nt001\nt002\nt003\n")
     assert not week.out.exists()
+
+
+def test_another_class_is_refused_though_it_brings_its_own_roster(week):
+    week.grade(THREE)
+    others, roster = {f"t00{n}.py": RIGHT for n in "123"}, "student\nt001\nt002\nt003\n"
+    with pytest.raises(Refusal, match="another class"):
+        week.grade(others, roster=roster)
+    week.grade(others, roster=roster + "s001\ns002\n")  # a second section
 
 
 def test_one_wrong_file_and_a_few_latecomers_are_no_mix_up(week):

@@ -59,3 +59,10 @@ def test_the_course_says_which_assignments_are_group_work(week):
     save(week.course, {"course.toml": settings, "class.csv": ROSTER})
     week.grade({"s001.py": SUMS})
     assert by_name(week) == {"s001": 3, "s002": None, "s003": None}
+
+
+@pytest.mark.parametrize("file", ["s001.py", "Team 1.py"])
+def test_any_members_time_is_the_teams(week, file):
+    week.grade({file: RIGHT}, roster=ROSTER)
+    week.grade(roster="username,submitted at\ns002,2027-03-02 10:00\n")
+    assert by_name(week) == {"s001": 4.5, "s002": 4.5, "s003": None}
