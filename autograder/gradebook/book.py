@@ -152,8 +152,8 @@ class Gradebook:
     def files(self, work: str) -> dict[str, bytes]:
         return files.work_files(self.database, work)
 
-    def assignment_files(self) -> dict[str, bytes]:
-        return files.edition_files(self.database, self.about.edition)
+    def assignment_files(self, suffix: str = "") -> dict[str, bytes]:
+        return files.edition_files(self.database, self.about.edition, suffix)
 
     def cases(self) -> dict[str, bytes]:
         return files.edition_cases(self.database, self.about.edition)

@@ -36,8 +36,8 @@ def has_edition(database: Database, edition: str) -> bool:
     return bool(database.execute("SELECT 1 FROM editions WHERE digest = ?", (edition,)).fetchone())
 
 
-def edition_files(database: Database, edition: str) -> dict[str, bytes]:
-    return _read(database, "SELECT files FROM editions WHERE digest = ?", edition)
+def edition_files(database: Database, edition: str, suffix: str) -> dict[str, bytes]:
+    return _read(database, "SELECT files FROM editions WHERE digest = ?", edition, suffix)
 
 
 def edition_cases(database: Database, edition: str) -> dict[str, bytes]:
@@ -56,8 +56,12 @@ def _keep(database: Database, files: Files) -> bytes:
     return json.encode(names)
 
 
-def _read(database: Database, query: str, key: str) -> dict[str, bytes]:
+def _read(database: Database, query: str, key: str, suffix: str = "") -> dict[str, bytes]:
     row = database.execute(query, (key,)).fetchone()
     names = json.decode(row[0], type=dict[str, str]) if row else {}
     blob = "SELECT content FROM blobs WHERE digest = ?"
-    return {name: database.execute(blob, (digest,)).fetchone()[0] for name, digest in names.items()}
+    return {
+        name: database.execute(blob, (digest,)).fetchone()[0]
+        for name, digest in names.items()
+        if name.endswith(suffix)
+    }
