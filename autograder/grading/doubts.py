@@ -31,6 +31,10 @@ def about_code(
     causes += [c.failure.message for each in exercises for c in each.checks if c.failure]
     if any(OBSTACLE in cause for cause in causes):
         yield "The sandbox stopped an allowed library, which may not be the student's fault."
+    if any("FileNotFoundError" in cause for cause in causes):
+        yield "The code needs a file that the grader doesn't have."
+    if any("'Inert'" in cause or "'progress_" in cause for cause in causes):
+        yield "The code computes with a library for plots or progress bars, which do nothing here."
     yield from version_gaps(work, tried, causes)
     yield from _edited_provided(work, tried)
 

@@ -34,6 +34,9 @@ def absence_of(target: Target, selection: Selection, written: Definition | None)
         )
     if any(each.is_reflective and not each.is_the_handouts for each in selection.statements):
         return None
+    makers = () if target.is_variable else selection.for_functions.of(target.name)
+    if any(target.name not in each.binds and target.name not in each.reads for each in makers):
+        return None  # as when a function defines it as a global
     near = _near_name(target, selection)
     if _has_stub(target, selection):
         return Absence("not_started", f"This exercise is not started.{near}")

@@ -56,6 +56,12 @@ class Cell:
         return ""
 
     @property
+    def execution_count(self) -> int:
+        """0 if it wasn't run."""
+        count = self.raw.get("execution_count")
+        return count if isinstance(count, int) else 0
+
+    @property
     def is_test(self) -> bool:
         match self.raw:
             case {"metadata": {"nbgrader": {"grade": True, **others}}}:

@@ -8,7 +8,7 @@ _AS_PYTHON = {
     r"\A(\s*)%%(?:time|timeit|capture|prun|writefile|file)\b.*": r"\1",
     r"(?m)^([ \t]*(?:\w[\w, ]*= *)?)%time +": r"\1",
     r"(?m)^%pylab\b.*": "from pylab import *",
-    r"(?m)^%run +(?:-i +)?(?:\S*/)?(\w+)(?:\.py)? *$": r"from \1 import *",
+    r"(?m)^%run +(?:-i +)?(?:\S*/)?(\w+)(?:\.py|\.ipynb)? *$": r"from \1 import *",
 }
 
 

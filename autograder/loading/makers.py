@@ -1,6 +1,7 @@
 """Which statements make or change each name, and so which ones some names need."""
 
 import ast
+import builtins
 import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -38,7 +39,12 @@ class Makers:
         self._brief = brief
         statements = [e for source in sources for e in source.statements if not e.is_the_handouts]
         if functions is not None:
-            statements = [e for e in statements if not self._overwrites(e, functions)]
+            results = {e for e in statements if self._overwrites(e, functions)}
+            real = (e for e in statements if e not in results and not brief.is_unstarted(e.node))
+            defined = (
+                set(vars(builtins)).union(*(each.binds for each in real)) if results else set()
+            )
+            statements = [e for e in statements if not (e in results and e.binds & defined)]
         effects = Effects(statements, () if functions is None else brief.functions)
         self.touched = {each: each.binds | effects.changed_by(each) for each in statements}
         if functions is None and any(any(map(_SEEDING.fullmatch, e.mentions)) for e in statements):

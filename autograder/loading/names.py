@@ -51,6 +51,18 @@ def mentioned_names(code: CodeType) -> Iterator[str]:
     return (name for each in _with_inner(code) for name in each.co_names)
 
 
+def annotation_names(node: ast.stmt) -> Iterator[str]:
+    """Annotations aren't compiled, but a decorator such as `dataclass` may evaluate them."""
+    if isinstance(node, ast.ClassDef):
+        for member in node.body:
+            yield from annotation_names(member)
+    for each in (
+        node.args.args if isinstance(node, ast.FunctionDef) and node.decorator_list else [node]
+    ):
+        if annotation := getattr(each, "annotation", None):
+            yield from (name.id for name in ast.walk(annotation) if isinstance(name, ast.Name))
+
+
 def global_names(code: CodeType) -> Iterator[str]:
     """Those that it reads. Exact, but slower than `mentioned_names`."""
     for each in _with_inner(code):

@@ -15,7 +15,7 @@ from autograder.loading.brief import Target
 from autograder.loading.finder import Definition
 from autograder.loading.leftovers import Leftovers
 from autograder.loading.makers import EVERYTHING, Place
-from autograder.loading.names import IMPORTS
+from autograder.loading.names import DEFINITIONS, IMPORTS
 from autograder.loading.statements import Parsed
 from autograder.sandbox.placeholders import DISPLAY_LIBRARIES
 from autograder.sandbox.program import Program
@@ -43,7 +43,11 @@ class Readings:
         if is_lenient:
             yield Reading(replace(self._first, imports_anything=True))
         elsewhere = self._variable_elsewhere if target.is_variable else self._function_elsewhere
-        for reading in (*self._wider(target), *elsewhere(target)):
+        for reading in (
+            *self._wider(target),
+            *elsewhere(target),
+            *self._earlier_definition(target),
+        ):
             yield reading
             if is_lenient:
                 yield Reading(replace(reading.program, imports_anything=True), reading.doubt)
@@ -84,6 +88,35 @@ class Readings:
                 changed = listing.label(min((each.first_line for each in later), default=line))
                 doubt = f"`{target.name}` does better if {changed} isn't run."
                 yield Reading(program, "" if counts else doubt)
+
+    def _earlier_definition(self, target: Target) -> Iterator[Reading]:
+        """The last one counts, but in a notebook another may be the one that was last run."""
+        written = self._written.get(target.name)
+        if not written or not written.source.listing.is_notebook or target.is_variable:
+            return
+        selection, listing, last = self._selection, written.source.listing, written.statement
+        marks = selection.places_in(written.source).marks(target)
+        is_checked = any(line >= last.last_line for line in marks)
+        for each in selection.for_functions.of(target.names[0])[::-1][:MOST_PLACES]:
+            if each.file != last.file or each.last_line >= last.first_line:
+                continue
+            cell, lower = listing.cell_at(each.first_line), listing.cell_at(last.first_line)
+            is_meant = cell.execution_count > lower.execution_count or (
+                bool(marks) and not is_checked
+            )
+            if (
+                is_meant
+                and isinstance(each.node, DEFINITIONS)
+                and not selection.brief.is_unstarted(each.node)
+            ):
+                place = Place(listing.file, each.last_line)
+                later = {
+                    e for e in selection.for_functions.of(target.names[0]) if place.is_above(e)
+                }
+                program = self._assembler.program(selection.needed - later, selection.places)
+                doubt = f"`{target.name}` does better as cell {cell.number} has it, but the last definition counts."
+                yield Reading(program, doubt)
+                return
 
     def _variable_elsewhere(self, target: Target) -> Iterator[Reading]:
         selection, home = self._selection, self._selection.homes[target.name]

@@ -25,9 +25,9 @@ class Selection:
         targets = brief.targets.values()
         self.places = {each.name: place for each in targets if (place := self._own_place(each))}
         """Of the exercises whose checks read values, and not only functions."""
-        self.needed = self.for_functions.needed_by(brief.functions | self._offered()).union(
-            *(self.needs(each) for each in targets if self.values_of(each))
-        )
+        self.needed = self.for_functions.needed_by(
+            brief.functions | self._offered() | {"__getattr__"}
+        ).union(*(self.needs(each) for each in targets if self.values_of(each)))
 
     @cached_property
     def for_functions(self) -> Makers:

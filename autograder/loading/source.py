@@ -1,5 +1,6 @@
 """The parsed files of a submission."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -60,7 +61,8 @@ def written_modules(notebook: Source) -> Iterator[Source]:
 
 def importable(sources: Sequence[Source], beside: Source | None = None) -> dict[str, Source]:
     """Modules under every name that a search path could give them. The nearest takes a name."""
-    modules = [each for each in sources if not each.listing.is_notebook]
+    run = re.findall(r"%run .*?(\w+\.ipynb)", beside.listing.text) if beside else []
+    modules = [each for each in sources if not each.listing.is_notebook or each.path.name in run]
     modules.sort(
         key=lambda each: (
             not beside or each.path.parent != beside.path.parent,

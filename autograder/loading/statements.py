@@ -9,7 +9,13 @@ from functools import cached_property
 from types import CodeType
 
 from autograder.loading.footprint import Footprint, footprint_of
-from autograder.loading.names import bound_names, global_names, mentioned_names, root_name
+from autograder.loading.names import (
+    annotation_names,
+    bound_names,
+    global_names,
+    mentioned_names,
+    root_name,
+)
 
 _REFLECTION = frozenset(
     {"__main__", "builtins", "eval", "exec", "globals", "locals", "modules", "setattr", "vars"}
@@ -22,11 +28,12 @@ class Facts:
     def __init__(self, node: ast.stmt, code: CodeType) -> None:
         self._node, self._code = node, code
         self.binds = frozenset(bound_names(node))
-        self.mentions = frozenset(mentioned_names(code))
+        self._annotated = frozenset(annotation_names(node))
+        self.mentions = self._annotated.union(mentioned_names(code))
 
     @cached_property
     def reads(self) -> frozenset[str]:
-        return frozenset(global_names(self._code))
+        return self._annotated.union(global_names(self._code))
 
     @cached_property
     def footprint(self) -> Footprint:
@@ -60,7 +67,7 @@ class Parsed:
     @property
     def is_reflective(self) -> bool:
         """Whether it may reach names that it doesn't spell."""
-        found = self.mentions & _REFLECTION
+        found = self.mentions & _REFLECTION | self.binds & {"__getattr__"}
         return bool(found) and not (found == {"eval"} and "eval" not in self.reads)  # model.eval()
 
     @property

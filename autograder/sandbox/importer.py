@@ -16,7 +16,9 @@ from typing import Any
 from autograder.boundary.crash_site import values_at
 from autograder.boundary.errors import Raised
 from autograder.sandbox.interpreter import listed
+from autograder.sandbox.moved_data import follow_moved_data
 from autograder.sandbox.obstacles import OBSTACLE, is_obstacle
+from autograder.sandbox.other_versions import restored_names
 from autograder.sandbox.pickles import unpickled
 from autograder.sandbox.placeholders import (
     DISPLAY_LIBRARIES,
@@ -60,6 +62,7 @@ class Importer:
         self._covered: list[tuple[Namespace, Namespace]] = []
 
     def load(self) -> ModuleType:
+        follow_moved_data()
         sys.meta_path.insert(0, self)
         builtins.__import__ = self._import  # type: ignore[assignment]
         first = _import(next(iter(self.sources)))
@@ -128,6 +131,8 @@ class Importer:
         if top in self._prefixes and _OWN + name != importer:
             with suppress(ModuleNotFoundError):
                 return _import(self._prefixes[top] + name, globals, locals, fromlist)
+        if name in ("numpy", "pylab") and "*" in (fromlist or ()) and globals:
+            globals.update(restored_names | globals)
         if top in sys.stdlib_module_names or top in self.libraries:
             return _import(name, globals, locals, fromlist)
         if top in DISPLAY_LIBRARIES:
@@ -188,11 +193,11 @@ class _Exercises(ModuleType):
     """The module that the checks look at. They learn why a name has no value."""
 
     def __getattribute__(self, name: str) -> Any:
-        value = super().__getattribute__(name)
+        try:
+            value = super().__getattribute__(name)
+        except AttributeError:
+            raise AttributeError(f"nothing is named `{name}`") from None
         return value.fail() if type(value) is Unavailable else value
-
-    def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"nothing is named `{name}`")
 
 
 def _attribute(module: str, name: str) -> Any:

@@ -37,6 +37,9 @@ _RENAMED_KEYWORDS = {
 }
 _IMMUTABLE_TYPE = 1 << 8
 
+restored_names: dict[str, Any] = {}
+"""NumPy's. A star import brings them too, but never in place of something else."""
+
 
 def accept_other_versions() -> None:
     _restore_numpy()
@@ -53,9 +56,8 @@ def _restore_numpy() -> None:
     removed = {old: getattr(np, new) for new in _RENAMED for old in _RENAMED[new].split()}
     removed |= {kind.__name__: kind for kind in (int, float, complex, str, object)}
     removed |= {"asfarray": _asfarray, "in1d": _in1d, "NINF": -np.inf, "math": math}
-    for name in removed.keys() - vars(np).keys():
-        setattr(np, name, removed[name])
-        np.__all__.append(name)
+    restored_names.update({name: removed[name] for name in removed.keys() - vars(np).keys()})
+    vars(np).update(restored_names)
     for name, (old, new) in _RENAMED_KEYWORDS.items():
         if new in signature(function := getattr(np, name)).parameters:
             setattr(np, name, _with_old_keyword(function, old, new))

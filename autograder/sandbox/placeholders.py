@@ -19,6 +19,8 @@ _PLOTTING = """annotate axhline axis axvline bar clf close cm colorbar contour c
     xticks ylabel ylim yscale yticks"""
 """What `import *` takes from pyplot."""
 
+_RESULTS = {"plot": 1, "xlim": 2, "ylim": 2, "legend_handles_labels": 2, "hist": 3, "axis": 4}
+
 
 def fill_display_module(module: ModuleType) -> None:
     names = vars(module)
@@ -44,7 +46,8 @@ class Inert:
     def __call__(self, *args: Any, **kwargs: Any) -> "Inert":
         return self
 
-    __getitem__ = __setitem__ = __enter__ = __call__
+    __getitem__ = __setitem__ = __enter__ = __add__ = __sub__ = __mul__ = __truediv__ = __call__
+    __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __call__
 
     def __len__(self) -> int:
         return len(self.__items)
@@ -74,7 +77,7 @@ def _inert_attribute(name: str) -> Any:
         return lambda *bounds, **options: Inert(range(*bounds))
     if name == "subplots":
         return _subplots
-    return Inert([Inert()] if name == "plot" else ())
+    return Inert([Inert()] * _RESULTS.get(name.removeprefix("get_"), 0))
 
 
 def _subplots(nrows: int = 1, ncols: int = 1, **options: Any) -> tuple[Inert, Any]:

@@ -1,5 +1,7 @@
 """What works on the student's machine earns its marks, and wrong code gains nothing by that."""
 
+import json
+
 import pytest
 
 from autograder.course.variants import with_functions
@@ -45,6 +47,14 @@ def is_right(result):
         "def square(x): return x ** get()[0]",
         "def sq(x): return x * x\ndef square(x): return globals()['s' + 'q'](x)",
         "P = np.poly1d([1, 0]) ** 2\ndef square(x): return P(x)",
+        "from dataclasses import dataclass\nfrom typing import ClassVar\n@dataclass\nclass C:\n"
+        "    p: ClassVar[int] = 2\n    x: int\ndef square(x): return C(x).x ** C.p",
+        "def make():\n    global square\n    def square(x): return x * x\nmake()",
+        "def __getattr__(name): return {'square': lambda x: x * x}[name]",
+        "from itertools import product\nfrom numpy import *\n"
+        "def square(x): return len(list(product(range(x), repeat=2))) * mat(1)[0, 0]",
+        "import matplotlib.pyplot as plt\ndef square(x):\n"
+        "    n, bins, _ = plt.hist([x]); plt.text(bins[0] * 2, 0)\n    return x * x",
         "globals()['square'] = lambda x: x * x",
         "exec('def square(x): return x * x')",
         "import builtins\nbuiltins.P = 2\ndef square(x): return x**P",
@@ -124,6 +134,18 @@ def test_the_value_at_the_check_counts(grade):
 )
 def test_wrong_code_gains_nothing(grade, cells):
     assert list(lost(grade({"a.ipynb": notebook(DOUBLE, *cells)}))) == ["square"]
+
+
+def test_a_stale_definition_below_the_one_that_was_run_is_flagged(grade):
+    book = json.loads(notebook(SOLUTION, "def square(x): return x"))
+    book["cells"][0]["execution_count"] = 7
+    result = grade({"a.ipynb": json.dumps(book)})
+    assert (result.status, list(lost(result))) == ("flagged", ["square"])
+
+
+def test_a_notebook_may_run_another(grade):
+    main = notebook("%run ./mine.ipynb", f"{DOUBLE}def square(x): return x**p")
+    assert is_right(grade({"a.ipynb": main, "mine.ipynb": notebook("p = 2")}))
 
 
 def test_ordinary_experiments_give_no_further_reading(linear):

@@ -40,10 +40,22 @@ def test_two_questions_may_set_one_table_and_plots_cost_nothing(grade):
 
 
 @pytest.mark.parametrize(
+    "path", ["/content/drive/MyDrive/ices.csv", r"C:\\hw\\ices.csv", "ices.csv"]
+)
+def test_data_is_found_wherever_the_student_kept_it(grade, path):
+    assert grade(analysis(read=f"table = pd.read_csv('{path}')")).score == 4
+
+
+def test_a_file_that_only_the_student_has_is_flagged(grade):
+    result = grade(analysis(read="table = pd.read_csv('mine.csv')"))
+    assert (result.status, list(lost(result))) == ("flagged", ["read"])
+
+
+@pytest.mark.parametrize(
     ("name", "code"),
     [
         ("read", "table = pd.read_csv('data/ices.csv').dropna()"),
-        ("read", "table = pd.read_csv('C:/Users/me/other.csv')"),
+        ("read", "table = pd.read_csv('data/ices.csv', nrows='all')"),
         ("clean", "table.fillna(0, inplace=True)"),
         ("clean", "..."),
         ("model", "model = LinearRegression()"),

@@ -70,6 +70,7 @@ def test_an_original_handouts_names_mark_the_place(grade):
         "sizes = list(raw)\nprint(clean(sizes))",
         "sizes = list(raw)\ndone = list.remove(sizes, -1)",
         "kept = np.array([2, 9, 3, 6])\nkept.tofile('a', ' ')\nsizes = list(np.loadtxt('a'))",
+        "sizes = [x for x in np.loadtxt('../downloads/sizes.txt') if x > 0]",
         "sizes = ...\nsizes = raw[:1] + raw[2:]\nraise NotImplementedError()",
         "sizes = raw[:1] + raw[2:]\nsizes = ...",
         "with open('data/sizes.txt') as f:\n"
