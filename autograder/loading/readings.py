@@ -90,32 +90,25 @@ class Readings:
                 yield Reading(program, "" if counts else doubt)
 
     def _earlier_definition(self, target: Target) -> Iterator[Reading]:
-        """The last one counts, but in a notebook another may be the one that was last run."""
-        written = self._written.get(target.name)
+        """The last one counts, but in a notebook another may be the one that was run or checked."""
+        written, selection = self._written.get(target.name), self._selection
         if not written or not written.source.listing.is_notebook or target.is_variable:
             return
-        selection, listing, last = self._selection, written.source.listing, written.statement
+        listing, last = written.source.listing, written.statement
         marks = selection.places_in(written.source).marks(target)
-        is_checked = any(line >= last.last_line for line in marks)
-        for each in selection.for_functions.of(target.names[0])[::-1][:MOST_PLACES]:
-            if each.file != last.file or each.last_line >= last.first_line:
-                continue
-            cell, lower = listing.cell_at(each.first_line), listing.cell_at(last.first_line)
-            is_meant = cell.execution_count > lower.execution_count or (
-                bool(marks) and not is_checked
-            )
-            if (
-                is_meant
-                and isinstance(each.node, DEFINITIONS)
-                and not selection.brief.is_unstarted(each.node)
-            ):
-                place = Place(listing.file, each.last_line)
-                later = {
-                    e for e in selection.for_functions.of(target.names[0]) if place.is_above(e)
-                }
-                program = self._assembler.program(selection.needed - later, selection.places)
-                doubt = f"`{target.name}` does better as cell {cell.number} has it, but the last definition counts."
-                yield Reading(program, doubt)
+        is_unchecked = bool(marks) and marks[-1] < last.last_line
+        makers = [e for e in selection.for_functions.of(target.names[0]) if e.file == last.file]
+        for each in reversed(makers):
+            cell = listing.cell_at(each.first_line)
+            ran_later = cell.execution_count > listing.cell_at(last.first_line).execution_count
+            is_earlier = isinstance(each.node, DEFINITIONS) and each.last_line < last.first_line
+            if is_earlier and (ran_later or is_unchecked):
+                chosen = selection.needed.difference(makers[makers.index(each) + 1 :])
+                doubt = (
+                    f"`{target.name}` does better as cell {cell.number} has it. "
+                    "The last definition counts."
+                )
+                yield Reading(self._assembler.program(chosen, selection.places), doubt)
                 return
 
     def _variable_elsewhere(self, target: Target) -> Iterator[Reading]:

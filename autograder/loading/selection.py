@@ -5,7 +5,7 @@ from functools import cached_property
 
 from autograder.loading.brief import Brief, Target
 from autograder.loading.makers import Makers, Place
-from autograder.loading.names import DEFINITIONS, IMPORTS
+from autograder.loading.names import DEFINITIONS, IMPORTS, is_placeholder
 from autograder.loading.places import Places
 from autograder.loading.source import Source
 from autograder.loading.statements import Parsed
@@ -66,6 +66,14 @@ class Selection:
         place = self.places[target.name]
         steps = {each for name in target.names for each in self.for_values.of(name, place)}
         return [each for each in self.statements if each in steps]
+
+    def last_step(self, target: Target) -> Parsed | None:
+        """Of a variable, if the student has worked on it."""
+        steps = self.steps_of(target)
+        last = {name: each for each in steps for name in each.binds.intersection(target.names)}
+        blanks = sum(is_placeholder(each.node) for each in last.values())
+        is_untouched = all(self.brief.is_unstarted(each.node) for each in steps)
+        return None if not last or is_untouched or blanks == len(target.names) else steps[-1]
 
     def _offered(self) -> set[str]:
         """The names that provided code may look up in the modules that it imports."""

@@ -75,3 +75,25 @@ def importable(sources: Sequence[Source], beside: Source | None = None) -> dict[
         for start in range(len(parts)):
             names.setdefault(".".join(parts[start:]), source)
     return names
+
+
+def named_modules(
+    graded: Mapping[str, Source], available: Mapping[str, Source], brief: Brief
+) -> dict[str, Source]:
+    """The graded files, and those that they may import, by module name."""
+    named: dict[str, Source] = {}
+    for module, source in graded.items():
+        if source not in named.values():
+            # A browser or an LMS may have renamed it.
+            is_free = not source.listing.is_notebook and (
+                len(graded) > 1 or module not in available
+            )
+            named[module if is_free or available.get(module) is source else f"_{module}"] = source
+    others = {name: source for name, source in available.items() if name not in named}
+    texts = [*brief.provided.values(), *(source.listing.text for source in named.values())]
+    while texts:
+        text = texts.pop()
+        for name in [name for name in others if name.rpartition(".")[2] in text]:
+            named[name] = others.pop(name)
+            texts.append(named[name].listing.text)
+    return named

@@ -12,11 +12,17 @@ from autograder.loading.brief import Brief, Target, brief_of
 from autograder.loading.finder import Definition, Finder, choose_main
 from autograder.loading.forbidden import Search, Use
 from autograder.loading.makers import Place
-from autograder.loading.names import DEFINITIONS, IMPORTS, is_placeholder
+from autograder.loading.names import DEFINITIONS, IMPORTS
 from autograder.loading.readings import Reading, Readings
 from autograder.loading.selection import Selection
-from autograder.loading.source import Source, importable, read_sources, written_modules
-from autograder.loading.statements import Broken, Parsed, first_line
+from autograder.loading.source import (
+    Source,
+    importable,
+    named_modules,
+    read_sources,
+    written_modules,
+)
+from autograder.loading.statements import Parsed, first_line
 from autograder.loading.substitutions import substitutions
 from autograder.sandbox.program import Program
 
@@ -61,9 +67,6 @@ class Work:
     def absence(self, exercise: str) -> Absence | None:
         return absence_of(self._target(exercise), self.selection, self.written.get(exercise))
 
-    def broken_definition(self, exercise: str) -> Broken | None:
-        return broken_definition(self._target(exercise), self.selection)
-
     def excerpt(self, exercise: str) -> tuple[str, int, str] | None:
         """The file, first line and text of what the student wrote, even if it doesn't parse."""
         if written := self.written.get(exercise):
@@ -74,7 +77,7 @@ class Work:
                 start = listing.cell_start(first) if listing.runs_in_cells else 0
                 own = [e for e in steps if e.file == listing.file and start <= e.first_line]
                 first = min([first, *(each.first_line for each in own)])
-        elif broken := self.broken_definition(exercise):
+        elif broken := broken_definition(self._target(exercise), self.selection):
             listing = self.selection.homes[exercise].listing
             first, last = broken.first_line, broken.last_line
         else:
@@ -116,7 +119,7 @@ class Work:
         if not target.forbid or exercise not in self.written:
             return None
         # Code is charged to its own exercise, if it may be used here or is forbidden there too.
-        allowed = _solution(self.selection.brief)._reached_by(exercise)
+        allowed = _solution(self.selection.brief).reached_by(exercise)
         spared = {
             name
             for other in self.selection.brief.targets.values()
@@ -126,7 +129,7 @@ class Work:
         search = Search(target, self.selection, spared - {exercise, *target.names})
         return search.first_use(self.written[exercise])
 
-    def _reached_by(self, exercise: str) -> set[str]:
+    def reached_by(self, exercise: str) -> set[str]:
         """As `uses`, but of a method's class only the methods that it names."""
         reached, written = self.uses([exercise]), self.written.get(exercise)
         named = {getattr(n, "attr", "") for n in ast.walk(written.node)} if written else set()
@@ -148,80 +151,39 @@ def read_work(files: Mapping[str, bytes], assignment: Assignment | Brief) -> Wor
     """Raises `Unreadable`, with whole sentences, if there is no code at all."""
     brief = assignment if isinstance(assignment, Brief) else brief_of(assignment)
     sources, problems = read_sources(files, brief)
-    targets = list(brief.targets.values())
     graded, rivals = dict[str, Source](), list[Source]()
-    for module in dict.fromkeys([brief.name, *(each.module for each in targets)]):
+    for module in dict.fromkeys([brief.name, *(each.module for each in brief.targets.values())]):
         graded[module], others = choose_main(sources, module, brief)
         rivals += others
     main = graded[brief.name]
-    made = [
-        module for source in dict.fromkeys(graded.values()) for module in written_modules(source)
-    ]
-    named = _modules(graded, importable([*sources, *made], beside=main), brief)
-
-    finder = Finder(named, brief)
-    written = {
-        name: definition
-        for target in targets
-        for name, definition in finder.exercises(graded[target.module], [target]).items()
-    }
-    homes = {
-        each.name: written[each.name].source
-        if each.is_variable and each.name in written
-        else graded[each.module]
-        for each in targets
-    }
-    selection = Selection(list(dict.fromkeys(named.values())), homes, brief)
-    for target in (each for each in targets if each.is_variable):
-        written.pop(target.name, None)
-        written |= _last_step(target, selection)
+    sources += [made for each in dict.fromkeys(graded.values()) for made in written_modules(each)]
+    named = named_modules(graded, importable(sources, beside=main), brief)
+    selection, written = _select(graded, named, brief)
 
     damaged = [f"`{s.listing.file}` {s.listing.damage}." for s in sources if s.listing.damage]
     # A file that can't be read may hold the work that the graded one lacks.
-    doubts = problems + damaged if len(written) < len(targets) or main.listing.damage else []
+    doubts = problems + damaged if len(written) < len(brief.targets) or main.listing.damage else []
     for rival in dict.fromkeys(rivals):
         doubts.append(f"`{rival.listing.file}` holds other answers than the graded file.")
-    others = [source for source in (*sources, *made) if source is not main]
+    others = [source for source in sources if source is not main]
     return Work(files, (main, *others), written, Assembler(named, selection), tuple(doubts))
 
 
-def _modules(
-    graded: Mapping[str, Source], importable: Mapping[str, Source], brief: Brief
-) -> dict[str, Source]:
-    """The graded files, and those that they may import, by module name."""
-    named: dict[str, Source] = {}
-    for module, source in graded.items():
-        if source not in named.values():
-            # A browser or an LMS may have renamed it.
-            is_free = not source.listing.is_notebook and (
-                len(graded) > 1 or module not in importable
-            )
-            named[module if is_free or importable.get(module) is source else f"_{module}"] = source
-    others = {name: source for name, source in importable.items() if name not in named}
-    texts = [*brief.provided.values(), *(source.listing.text for source in named.values())]
-    while texts:
-        text = texts.pop()
-        for name in [name for name in others if name.rpartition(".")[2] in text]:
-            named[name] = others.pop(name)
-            texts.append(named[name].listing.text)
-    return named
-
-
-def _last_step(target: Target, selection: Selection) -> dict[str, Definition]:
-    """Of a variable, if the student has worked on it."""
-    brief, steps = selection.brief, selection.steps_of(target)
-    last = {name: each for each in steps for name in each.binds.intersection(target.names)}
-    if (
-        not last
-        or all(brief.is_unstarted(each.node) for each in steps)
-        or (
-            len(last) == len(target.names)
-            and all(is_placeholder(each.node) for each in last.values())
-        )
-    ):
-        return {}
-    source = next(each for each in selection.sources if each.listing.file == steps[-1].file)
-    return {target.name: Definition(source, steps[-1], steps[-1].node)}
+def _select(
+    graded: Mapping[str, Source], named: Mapping[str, Source], brief: Brief
+) -> tuple[Selection, dict[str, Definition]]:
+    finder, written, homes = Finder(named, brief), {}, {}
+    for name, target in brief.targets.items():
+        found = finder.exercises(graded[target.module], [target]).get(name)
+        homes[name] = found.source if found and target.is_variable else graded[target.module]
+        if found and not target.is_variable:
+            written[name] = found
+    selection = Selection(list(dict.fromkeys(named.values())), homes, brief)
+    for name, target in brief.targets.items():
+        if target.is_variable and (step := selection.last_step(target)):
+            source = next(each for each in selection.sources if each.listing.file == step.file)
+            written[name] = Definition(source, step, step.node)
+    return selection, written
 
 
 def _is_script_code(each: Parsed) -> bool:
