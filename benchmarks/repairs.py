@@ -73,6 +73,7 @@ def repaired(
     with Grader(assignment, cases) as grader:
         for submission, exercise in wrong:
             result = grader.grade(submission, only=[exercise])
+            assert result.exercises, result.message
             [own] = result.exercises
             if own.failure and own.group not in ("not_started", "missing"):
                 graded.append((submission, result))

@@ -2,7 +2,7 @@
 
 import ast
 import builtins
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any
 
@@ -61,7 +61,10 @@ def marks_of(evaluation: Evaluation, work: Work, assignment: Assignment) -> Exer
     """With the bare words of each failure. A diagnosis adds to them."""
     exercise, checks = evaluation.exercise, tuple(_check_results(evaluation, work, assignment))
     failure = next((each.failure for each in checks if each.failure), None)
-    uses = work.reached_by(exercise.name) if failure or evaluation.stand_ins else set()
+    is_explained = bool(failure or evaluation.stand_ins)
+    used = _used_by(exercise.name, work, ()) if is_explained else {}
+    others = {*assignment.names, *assignment.given}
+    helpers = _used_by(exercise.name, work, others).values() if failure else ()
     return ExerciseResult(
         name=exercise.name,
         score=evaluation.score,
@@ -70,10 +73,8 @@ def marks_of(evaluation: Evaluation, work: Work, assignment: Assignment) -> Exer
         failure=None if evaluation.is_flawless else failure or Failure(_FORM),
         stand_ins=evaluation.stand_ins,
         code=excerpt_of(work, exercise.name),
-        uses=tuple(name for name in assignment.names if name in uses and name != exercise.name),
-        helpers=tuple(
-            islice(_helpers(work, exercise.name, assignment), MOST_HELPERS * bool(failure))
-        ),
+        uses=tuple(name for name in assignment.names if name in used),
+        helpers=tuple(islice(helpers, MOST_HELPERS)),
     )
 
 
@@ -130,27 +131,31 @@ def _check_results(
             yield CheckResult(name, title, "form", 0.0 if failure else points, points, failure)
 
 
-def _helpers(work: Work, exercise: str, assignment: Assignment) -> Iterator[Excerpt]:
-    """The student's own definitions that an exercise uses, but not through other exercises."""
-    written, (owner, _, _) = work.written.get(exercise), exercise.rpartition(".")
+def _used_by(exercise: str, work: Work, left_out: Collection[str]) -> dict[str, Excerpt]:
+    """The student's definitions that an exercise's own code mentions, at any remove."""
     defined: dict[str, tuple[Listing, ast.stmt]] = {}
     for source in work.loaded:
         for node in (each.node for each in source.statements if each in work.selection.needed):
-            for member in (
-                node.body if isinstance(node, ast.ClassDef) and node.name == owner else [node]
-            ):
-                if isinstance(member, ast.FunctionDef | ast.ClassDef):
-                    defined[member.name] = source.listing, member
-    for name in (*assignment.names, *assignment.given):
-        defined.pop(name.rpartition(".")[2], None)
-    reached = [written.node] if written else []
+            if isinstance(node, ast.ClassDef) and exercise.startswith(f"{node.name}."):
+                members = (each for each in node.body if isinstance(each, ast.FunctionDef))
+                defined |= {f"{node.name}.{each.name}": (source.listing, each) for each in members}
+            elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+                defined[node.name] = source.listing, node
+    reached, found = [each.node for each in [work.written.get(exercise)] if each], {}
     for user in reached:
-        for name in (getattr(n, "id", getattr(n, "attr", "")) for n in ast.walk(user)):
-            if name in defined:
-                listing, node = defined.pop(name)
+        words = {getattr(node, "id", "") or _attribute(node) for node in ast.walk(user)}
+        for name, (listing, node) in defined.items():
+            if name.rpartition(".")[2] in words and name not in (exercise, *left_out, *found):
                 reached.append(node)
                 text = "\n".join(listing.lines[first_line(node) - 1 : node.end_lineno])
-                yield Excerpt(listing.file, first_line(node), text[:LONGEST_EXCERPT])
+                found[name] = Excerpt(listing.file, first_line(node), text[:LONGEST_EXCERPT])
+    return found
+
+
+def _attribute(node: ast.AST) -> str:
+    """`np.mean` isn't the student's `mean`, but `helpers.mean` and `self.mean` may be."""
+    is_own = isinstance(node, ast.Attribute) and getattr(node.value, "id", "") != "np"
+    return getattr(node, "attr", "") if is_own else ""
 
 
 def line_at(work: Work, place: Place | None) -> str:
