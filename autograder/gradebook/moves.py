@@ -28,11 +28,16 @@ class Snapshot(Struct, frozen=True, array_like=True):
 
     @classmethod
     def of(cls, standing: Standing) -> "Snapshot":
-        written: float = sum(answer.score or 0.0 for answer in standing.answers)
         return cls(
-            *(standing.who, standing.final, standing.excused and not standing.waiting),
-            *(standing.result.score, standing.code_score, written, standing.late_percent),
-            *(standing.work, " ".join(standing.waiting[:1]).partition("\n")[0]),
+            who=standing.who,
+            final=standing.final,
+            excused=standing.excused and not standing.waiting,
+            code=standing.result.score,
+            given=standing.code_score,
+            written=sum(answer.score or 0.0 for answer in standing.answers),
+            late_percent=standing.late_percent,
+            work=standing.work,
+            waiting=" ".join(standing.waiting[:1]).partition("\n")[0],
         )
 
     def __str__(self) -> str:
