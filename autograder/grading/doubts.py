@@ -18,6 +18,7 @@ from autograder.sandbox.obstacles import OBSTACLE
 def about_code(
     work: Work, exercises: Sequence[ExerciseResult], errors: list[Raised]
 ) -> Iterator[str]:
+    yield from _unseen_uses(work, exercises)
     failed = [each.name for each in exercises if each.failure]
     if not failed:
         return
@@ -37,6 +38,16 @@ def about_code(
         yield "The code computes with a library for plots or progress bars, which do nothing here."
     yield from version_gaps(work, tried, causes)
     yield from _edited_provided(work, tried)
+
+
+def _unseen_uses(work: Work, exercises: Sequence[ExerciseResult]) -> Iterator[str]:
+    selection = work.selection
+    for target in (selection.brief.targets[each.name] for each in exercises if each.score):
+        if not target.forbid:
+            continue
+        needs = selection.needs(target)
+        if target.name not in work.written or any(e.reads & {"eval", "exec"} for e in needs):
+            yield f"`{target.name}` is made at run time, so what it must not use wasn't looked for."
 
 
 def _wrong_file(work: Work) -> Iterator[str]:

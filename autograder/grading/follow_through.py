@@ -12,6 +12,7 @@ from autograder.grading.evaluation import Evaluation
 from autograder.grading.examiner import Examiner
 from autograder.grading.stand_ins import Help
 from autograder.grading.verdict import stopped
+from autograder.loading.readings import Reading
 from autograder.loading.work import Work
 from autograder.sandbox.program import Program
 
@@ -47,7 +48,7 @@ class FollowThrough:
                 self._unaided[exercise.name] = self._evaluate(exercise, self.work.program, ())
         for exercise in attempted:
             if attempted[exercise]:
-                best = self._unless_forbidden(self._in_the_best_reading(exercise))
+                best = self._in_the_best_reading(exercise)
                 if not self._misread.isdisjoint(best.stand_ins):
                     best = replace(best, stand_ins=tuple(sorted({*best.stand_ins} - self._misread)))
                 yield exercise, best
@@ -56,27 +57,35 @@ class FollowThrough:
                 yield exercise, None
 
     def _in_the_best_reading(self, exercise: Exercise) -> Evaluation:
-        best = self._with_the_best_help(exercise, self.work.program)
+        best = self._in_reading(exercise, Reading(self.work.program))
         if best.is_flawless:
             self.right[exercise.name] = best
             return best
         failed = self.hopeless if best.spoils_the_process else self.wrong
-        doubt, most = "", best.merit
-        for reading in self.work.readings(exercise.name):
-            other = self._with_the_best_help(exercise, reading.program)
-            # On a tie, an evaluation that got answers shows more than one that crashed.
-            if not reading.doubt and _with_answers(other) > _with_answers(best):
-                best = other
-            if other.merit > most:
-                doubt, most = reading.doubt, other.merit
-            if other.is_flawless and not reading.doubt:
-                best, doubt = other, ""
-                break
-        self.doubts += [doubt] * (bool(doubt) and most > best.merit)
+        best = self._in_further_readings(exercise, best)
         failed.add(exercise.name)
-        if best.is_flawless:
-            self._misread.add(exercise.name)
         return best
+
+    def _in_further_readings(self, exercise: Exercise, best: Evaluation) -> Evaluation:
+        doubtful = []
+        for reading in self.work.readings(exercise.name):
+            other = self._in_reading(exercise, reading)
+            if reading.doubt:
+                doubtful.append((other.merit, reading.doubt))
+            elif other.is_flawless:
+                self._misread.add(exercise.name)
+                return other
+            else:  # on a tie, answers show more than a crash does
+                best = max(best, other, key=_with_answers)
+        self.doubts += [doubt for merit, doubt in doubtful if merit > best.merit][:1]
+        return best
+
+    def _in_reading(self, exercise: Exercise, reading: Reading) -> Evaluation:
+        evaluation = self._with_the_best_help(exercise, reading.program)
+        if use := self.work.forbidden_use(exercise.name, reading.place):
+            verdict = stopped(exercise.name, use.message)
+            return Evaluation(exercise, dict.fromkeys(evaluation.verdicts, verdict))
+        return evaluation
 
     def _with_the_best_help(self, exercise: Exercise, program: Program) -> Evaluation:
         failed = self._used_by(exercise, self.wrong | self.hopeless)
@@ -128,14 +137,6 @@ class FollowThrough:
             replaced, values = set(replaced) - values.keys(), {}
         help_ = Help(replaced, self.hopeless, as_lists, self.work.with_values(program, values))
         return self.examiner.evaluate(exercise, help_, public_only=self.public_only)
-
-    def _unless_forbidden(self, evaluation: Evaluation) -> Evaluation:
-        exercise = evaluation.exercise
-        if not (use := self.work.forbidden_use(exercise.name)):
-            return evaluation
-        return Evaluation(
-            exercise, dict.fromkeys(evaluation.verdicts, stopped(exercise.name, use.message))
-        )
 
 
 def _merit(evaluation: Evaluation) -> tuple[float, int]:

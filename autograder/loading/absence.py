@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Literal
 
 from autograder.loading.brief import Target
 from autograder.loading.finder import Definition
@@ -14,8 +15,7 @@ from autograder.loading.statements import Broken
 
 @dataclass(frozen=True)
 class Absence:
-    kind: str
-    """"syntax_error", "not_started" or "missing"."""
+    kind: Literal["syntax_error", "not_started", "missing"]
     message: str
     file: str = ""
     line: int = 0
@@ -32,7 +32,8 @@ def absence_of(target: Target, selection: Selection, written: Definition | None)
         return Absence(
             "syntax_error", f"{message}: {broken.error}.", home.listing.file, broken.error_line
         )
-    if any(each.is_reflective and not each.is_the_handouts for each in selection.statements):
+    reflective = (e for e in selection.statements if e.is_reflective and not e.is_the_handouts)
+    if not all(selection.brief.is_given(each.node) for each in reflective):
         return None
     makers = () if target.is_variable else selection.for_functions.of(target.name)
     if any(target.name not in each.binds and target.name not in each.reads for each in makers):

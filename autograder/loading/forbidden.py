@@ -15,14 +15,10 @@ from autograder.loading.bans import (
 )
 from autograder.loading.brief import Target
 from autograder.loading.finder import Definition
-from autograder.loading.makers import EVERYTHING
+from autograder.loading.makers import Place
+from autograder.loading.meanings import SCOPES, Meanings, Scope, locals_of
 from autograder.loading.names import DEFINITIONS, IMPORTS, bound_names
 from autograder.loading.selection import Selection
-
-_COMPREHENSIONS = SYNTAX["comprehension"]
-
-Scope = dict[str, list[ast.AST]]
-"""Local names, with the imports and values that they are given."""
 
 
 @dataclass(frozen=True)
@@ -42,11 +38,14 @@ class Use:
 class Search:
     """Through all that an exercise can reach of the student's own code."""
 
-    def __init__(self, target: Target, selection: Selection, spared: Collection[str]) -> None:
+    def __init__(
+        self, target: Target, selection: Selection, spared: Collection[str], place: Place | None
+    ) -> None:
         """`spared` are the exercises whose code is not this one's to answer for."""
         self._target, self._selection, self._spared = target, selection, spared
         self._makers = selection.for_values if target.is_variable else selection.for_functions
-        self._place = selection.places.get(target.name) if target.is_variable else None
+        self._place = place or (selection.places[target.name] if target.is_variable else None)
+        self._meanings = Meanings(self._makers, self._place).of
         self._seen: set[ast.AST] = set()
         self._unread: list[tuple[ast.stmt, str]] = []
         self._classes: dict[ast.ClassDef, str] = {}
@@ -65,7 +64,7 @@ class Search:
         else:
             self._reach(target.names[0], only_classes=True)
             self._add(written.node, written.statement.file)
-        functions = {}
+        functions: dict[ast.FunctionDef, str] = {}
         while self._unread or self._add_methods():
             node, file = self._unread.pop(0)
             for what, line in self._uses(node, {}, node.lineno, runs=target.is_variable):
@@ -131,8 +130,8 @@ class Search:
         if runs:
             kinds = (word for word in forbid if isinstance(node, SYNTAX.get(word, ())))
             yield from ((word, line) for word in kinds)
-        if isinstance(node, FUNCTIONS + _COMPREHENSIONS):
-            scope, runs = scope | _locals(node), runs or isinstance(node, FUNCTIONS)
+        if isinstance(node, SCOPES):
+            scope, runs = scope | locals_of(node), runs or isinstance(node, FUNCTIONS)
         if isinstance(node, ast.Name | ast.Attribute | ast.Call):
             names = self._meanings(node, scope)
             if isinstance(node, ast.Attribute) and not self._meanings(node.value, scope):
@@ -142,9 +141,11 @@ class Search:
             case ast.Name(name, ast.Load()) if name not in scope:
                 self._reach(name)
             case ast.Attribute(value, name):
-                self._attributes.add(name)
-                if any(map(self._is_own_module, self._meanings(value, scope))):
+                owners = self._meanings(value, scope)
+                if any(map(self._is_own_module, owners)):
                     self._reach(name)
+                if not any(imported_object(owner) is not None for owner in owners):  # `np.mean`
+                    self._attributes.add(name)
             case ast.ImportFrom(str(module), aliases) if self._is_own_module(module):
                 for alias in aliases:
                     self._reach(alias.name)
@@ -155,78 +156,3 @@ class Search:
         return any(
             source.path.stem == name.rpartition(".")[2] for source in self._selection.sources
         )
-
-    def _meanings(self, node: ast.AST, scope: Scope, depth: int = 0) -> set[str]:
-        """The dotted names in libraries that an expression may stand for."""
-        match node:
-            case _ if depth > 10:
-                return set()
-            case ast.Attribute(owner, name) | ast.Call(
-                ast.Name("getattr"), [owner, ast.Constant(name), *_]
-            ):
-                return {f"{each}.{name!s}" for each in self._meanings(owner, scope, depth)}
-            case ast.Call(
-                ast.Name("__import__" | "import_module") | ast.Attribute(attr="import_module"),
-                [ast.Constant(str(module)), *_],
-            ):
-                return {module, module.partition(".")[0]}
-            case ast.Name(name, ast.Load()):
-                if name in scope:
-                    origins = scope[name]
-                elif binders := [
-                    e.node for e in self._makers.of(name, self._place) if name in e.binds
-                ]:
-                    origins, scope = _locals(binders[-1]).get(name, []), {}
-                else:
-                    return self._undefined(name)
-                return {m for each in origins for m in self._meanings(each, scope, depth + 1)}
-            case ast.alias(name):
-                return {name}
-        return set()
-
-    def _undefined(self, name: str) -> set[str]:
-        """A star import brings the name, or else it is built in."""
-        stars = (getattr(each.node, "module", "") for each in self._makers.of(EVERYTHING))
-        modules = [m for star in stars for m in _STANDS_FOR.get(star, [star])]
-        found = {
-            f"{module}.{name}"
-            for module in modules
-            if imported_object(f"{module}.{name}") is not None
-        }
-        return found or {f"builtins.{name}"}
-
-
-_STANDS_FOR = dict.fromkeys(
-    ["pylab", "matplotlib.pylab"], ("numpy", "numpy.linalg", "numpy.random")
-)
-
-
-def _locals(scope: ast.AST) -> Scope:
-    """The names that a function, a comprehension or a top-level statement binds."""
-    names, declared = Scope(), set()
-    unread = (
-        [scope]
-        if not isinstance(scope, DEFINITIONS[:2] + FUNCTIONS + _COMPREHENSIONS)
-        else list(ast.iter_child_nodes(scope))
-    )
-    while unread:
-        match node := unread.pop():
-            case ast.Global(globals):
-                declared.update(globals)
-            case ast.arg(name) | ast.Name(name, ast.Store()):
-                names.setdefault(name, [])
-            case ast.Assign([ast.Name(name)], value):
-                names.setdefault(name, []).append(value)
-            case ast.Import(aliases):
-                for alias in aliases:
-                    module = alias.name if alias.asname else alias.name.partition(".")[0]
-                    names.setdefault(alias.asname or module, []).append(ast.alias(module))
-            case ast.ImportFrom(package, aliases):
-                for alias in aliases:
-                    origin = ast.alias(f"{package}.{alias.name}")
-                    names.setdefault(alias.asname or alias.name, []).append(origin)
-        if isinstance(node, DEFINITIONS):
-            names.setdefault(node.name, [])
-        elif not isinstance(node, (ast.Lambda, *_COMPREHENSIONS)):
-            unread += ast.iter_child_nodes(node)
-    return {name: origins for name, origins in names.items() if name not in declared}

@@ -45,7 +45,8 @@ def _pieces(cell: Cell, file: str, recovery: Recovery) -> Iterator[Parsed | Brok
         except _COMPILER_ERRORS as error:  # some show only now, such as a `break` outside a loop
             methods = list(_replace_unreadable_methods(node, file))
             if methods and not _fault_in(node, file):
-                yield from (*methods, Parsed(node, file, None, **how))
+                yield from methods
+                yield Parsed(node, file, None, **how)
             else:
                 yield _broken(node, error)
 

@@ -29,6 +29,8 @@ class Reading:
     program: Program
     doubt: str = ""
     """If there is one, doing better in this reading earns no marks, but a look from a person."""
+    place: Place | None = None
+    """Where names are taken, if not where the first reading takes them."""
 
 
 class Readings:
@@ -50,7 +52,8 @@ class Readings:
         ):
             yield reading
             if is_lenient:
-                yield Reading(replace(reading.program, imports_anything=True), reading.doubt)
+                lenient = replace(reading.program, imports_anything=True)
+                yield Reading(lenient, reading.doubt, reading.place)
 
     def _imports_an_absent_library(self, each: Parsed) -> bool:
         """Below the top level, where the failure would take other lines with it."""
@@ -87,7 +90,7 @@ class Readings:
                 counts = listing.runs_in_cells or line in marks
                 changed = listing.label(min((each.first_line for each in later), default=line))
                 doubt = f"`{target.name}` does better if {changed} isn't run."
-                yield Reading(program, "" if counts else doubt)
+                yield Reading(program, "" if counts else doubt, place)
 
     def _earlier_definition(self, target: Target) -> Iterator[Reading]:
         """The last one counts, but in a notebook another may be the one that was run or checked."""
@@ -128,7 +131,7 @@ class Readings:
                     f"`{target.name}` does better with its value after {listing.label(line)}. "
                     "The value at its own question counts."
                 )
-                yield Reading(program, "" if line in fair else doubt)
+                yield Reading(program, "" if line in fair else doubt, place)
 
     def _is_shared(self, target: Target) -> bool:
         """Whether other questions are meant to give its names other values."""

@@ -67,8 +67,10 @@ class Parsed:
     @property
     def is_reflective(self) -> bool:
         """Whether it may reach names that it doesn't spell."""
-        found = self.mentions & _REFLECTION | self.binds & {"__getattr__"}
-        return bool(found) and not (found == {"eval"} and "eval" not in self.reads)  # model.eval()
+        if _REFLECTION.isdisjoint(self.mentions):
+            return "__getattr__" in self.binds
+        # `model.eval()` and `model.modules()` are not.
+        return not _REFLECTION.isdisjoint(self.reads) or {"sys", "modules"} <= self.mentions
 
     @property
     def is_the_handouts(self) -> bool:

@@ -114,7 +114,8 @@ class Work:
         ]
         return with_values(program, placed)
 
-    def forbidden_use(self, exercise: str) -> Use | None:
+    def forbidden_use(self, exercise: str, place: Place | None = None) -> Use | None:
+        """`place` is that of a further reading."""
         target = self._target(exercise)
         if not target.forbid or exercise not in self.written:
             return None
@@ -126,7 +127,7 @@ class Work:
             if other.name in allowed or set(target.forbid) <= set(other.forbid)
             for name in (other.names if other.is_variable else [other.name])
         }
-        search = Search(target, self.selection, spared - {exercise, *target.names})
+        search = Search(target, self.selection, spared - {exercise, *target.names}, place)
         return search.first_use(self.written[exercise])
 
     def reached_by(self, exercise: str) -> set[str]:

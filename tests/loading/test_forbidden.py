@@ -3,7 +3,7 @@
 import pytest
 
 from autograder.loading.work import read_work
-from tests.writing import lost
+from tests.writing import lost, notebook
 
 SOLUTION = """
 import numpy as np
@@ -98,6 +98,7 @@ def test_a_use_is_found(grade, code):
         "TABLE = [n for n in range(9)]\ndef fast(x): return TABLE",
         "def mean(x): return sorted(x)\ndef fast(x): return np.mean(x)",
         "def fast(x): return given(x)",
+        "class H:\n    def mean(self): return sorted(self)\ndef fast(x): return np.mean(H())",
     ],
 )
 def test_no_false_alarm(grade, code):
@@ -118,3 +119,16 @@ def test_a_use_costs_the_exercise_and_names_its_line(grade):
     [failed] = lost(grade(SOLUTION.replace("\n    return xs", "\n    return sorted(xs)"))).values()
     assert (failed.name, failed.score) == ("fast", 0)
     assert "without `sorted`, but line 13 uses it" in failed.failure.message
+
+
+def test_a_helpers_name_may_be_used_again_further_down_a_notebook(grade):
+    def with_helpers(first, later):
+        cells = f"def h(x): return {first}\ndef fast(x): return h(x)", f"def h(x): return {later}"
+        return grade({"a.ipynb": notebook(SOLUTION, *cells)})
+
+    assert not lost(with_helpers("x", "sorted(x)"))
+    assert lost(with_helpers("None", "sorted(x)"))["fast"].score == 0
+
+
+def test_code_that_cannot_be_searched_is_for_a_person(grade):
+    assert grade(f"{SOLUTION}\ndef fast(x): return eval('sorted')(x)").status == "flagged"
