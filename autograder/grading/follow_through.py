@@ -57,7 +57,7 @@ class FollowThrough:
                 yield exercise, None
 
     def _in_the_best_reading(self, exercise: Exercise) -> Evaluation:
-        best = self._in_reading(exercise, Reading(self.work.program))
+        best = self._in_reading(exercise, self.work.first_reading)
         if best.is_flawless:
             self.right[exercise.name] = best
             return best
@@ -67,16 +67,17 @@ class FollowThrough:
         return best
 
     def _in_further_readings(self, exercise: Exercise, best: Evaluation) -> Evaluation:
-        doubtful = []
+        adopted, doubtful = [], []
         for reading in self.work.readings(exercise.name):
             other = self._in_reading(exercise, reading)
             if reading.doubt:
                 doubtful.append((other.merit, reading.doubt))
-            elif other.is_flawless:
+            elif other.is_flawless or _with_answers(other) > _with_answers(best):
+                best, adopted = other, [reading]
+            if best.is_flawless:
                 self._misread.add(exercise.name)
-                return other
-            else:  # on a tie, answers show more than a crash does
-                best = max(best, other, key=_with_answers)
+                break
+        self.work.adopted.extend(adopted)
         self.doubts += [doubt for merit, doubt in doubtful if merit > best.merit][:1]
         return best
 
@@ -144,4 +145,5 @@ def _merit(evaluation: Evaluation) -> tuple[float, int]:
 
 
 def _with_answers(evaluation: Evaluation) -> tuple[tuple[float, int], bool]:
+    """On a tie, answers show more than a crash does."""
     return evaluation.merit, not any(verdict.raised for verdict in evaluation.verdicts.values())

@@ -57,6 +57,8 @@ class Places:
             return [heading - 1]
         # A later question that only changes this one's names shows by its check alone.
         last = min([setting, *(n for n in self._code_above(check) if n > start)])
+        if last > self._end:
+            return [self._end]
         cell, paragraph = listing.cell_start(last), last
         while paragraph > 1 and "".join(listing.lines[paragraph - 2 : paragraph - 1]).strip():
             paragraph -= 1

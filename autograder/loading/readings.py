@@ -5,10 +5,10 @@ That is a guess at what ran on the student's machine. Each reading here undoes o
 """
 
 import sys
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, replace
 
-from msgspec.structs import replace
+from msgspec import structs
 
 from autograder.loading.assembly import Assembler
 from autograder.loading.brief import Target
@@ -27,6 +27,7 @@ MOST_PLACES = 4
 @dataclass(frozen=True)
 class Reading:
     program: Program
+    statements: Set[Parsed]
     doubt: str = ""
     """If there is one, doing better in this reading earns no marks, but a look from a person."""
     place: Place | None = None
@@ -34,7 +35,7 @@ class Reading:
 
 
 class Readings:
-    def __init__(self, assembler: Assembler, first: Program, written: Mapping[str, Definition]):
+    def __init__(self, assembler: Assembler, first: Reading, written: Mapping[str, Definition]):
         self._assembler, self._first, self._written = assembler, first, written
         self._selection = assembler.selection
         self._leftovers = Leftovers(assembler.selection)
@@ -43,7 +44,7 @@ class Readings:
         """Only those that differ in something that the exercise may depend on."""
         is_lenient = any(map(self._imports_an_absent_library, self._selection.needs(target)))
         if is_lenient:
-            yield Reading(replace(self._first, imports_anything=True))
+            yield _lenient(self._first)
         elsewhere = self._variable_elsewhere if target.is_variable else self._function_elsewhere
         for reading in (
             *self._wider(target),
@@ -52,8 +53,7 @@ class Readings:
         ):
             yield reading
             if is_lenient:
-                lenient = replace(reading.program, imports_anything=True)
-                yield Reading(lenient, reading.doubt, reading.place)
+                yield _lenient(reading)
 
     def _imports_an_absent_library(self, each: Parsed) -> bool:
         """Below the top level, where the failure would take other lines with it."""
@@ -83,14 +83,13 @@ class Readings:
             }
             if later not in seen:
                 seen.append(later)
-                program = self._assembler.program(
-                    selection.needed - later | needs, selection.places
-                )
                 # In a module, the last value is the one that any caller gets.
                 counts = listing.runs_in_cells or line in marks
                 changed = listing.label(min((each.first_line for each in later), default=line))
                 doubt = f"`{target.name}` does better if {changed} isn't run."
-                yield Reading(program, "" if counts else doubt, place)
+                yield self._reading(
+                    selection.needed - later | needs, "" if counts else doubt, place
+                )
 
     def _earlier_definition(self, target: Target) -> Iterator[Reading]:
         """The last one counts, but in a notebook another may be the one that was run or checked."""
@@ -111,7 +110,7 @@ class Readings:
                     f"`{target.name}` does better as cell {cell.number} has it. "
                     "The last definition counts."
                 )
-                yield Reading(self._assembler.program(chosen, selection.places), doubt)
+                yield self._reading(chosen, doubt)
                 return
 
     def _variable_elsewhere(self, target: Target) -> Iterator[Reading]:
@@ -125,13 +124,13 @@ class Readings:
             place = Place(listing.file, line)
             if (needs := selection.needs_at(target, place, None)) not in seen:
                 seen.append(needs)
-                places = {**selection.places, target.name: place}
-                program = self._assembler.program(selection.needed | needs, places)
+                chosen, places = selection.needed | needs, {**selection.places, target.name: place}
+                program = self._assembler.program(chosen, places)
                 doubt = (
                     f"`{target.name}` does better with its value after {listing.label(line)}. "
                     "The value at its own question counts."
                 )
-                yield Reading(program, "" if line in fair else doubt, place)
+                yield Reading(program, chosen, "" if line in fair else doubt, place)
 
     def _is_shared(self, target: Target) -> bool:
         """Whether other questions are meant to give its names other values."""
@@ -141,5 +140,14 @@ class Readings:
     def _wider(self, target: Target) -> Iterator[Reading]:
         """With the statements that were left out, as far as they could matter."""
         if added := self._leftovers.that_may_matter_to(target):
-            chosen = self._selection.needed | added
-            yield Reading(self._assembler.program(chosen, self._selection.places))
+            yield self._reading(self._selection.needed | added)
+
+    def _reading(self, chosen: Set[Parsed], doubt: str = "", place: Place | None = None) -> Reading:
+        return Reading(
+            self._assembler.program(chosen, self._selection.places), chosen, doubt, place
+        )
+
+
+def _lenient(reading: Reading) -> Reading:
+    """As at home, where a library that isn't allowed is there, and costs nothing while unused."""
+    return replace(reading, program=structs.replace(reading.program, imports_anything=True))

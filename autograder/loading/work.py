@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from autograder.course.assignment import Assignment
@@ -37,6 +37,8 @@ class Work:
     assembler: Assembler
     doubts: tuple[str, ...]
     """Reasons for a person to look at the files."""
+    adopted: list[Reading] = field(default_factory=list)
+    """The further readings in which an exercise earned its mark. Whoever grades adds them."""
 
     @property
     def selection(self) -> Selection:
@@ -52,14 +54,22 @@ class Work:
         return self.assembler.program(self.selection.needed, self.selection.places)
 
     @property
+    def first_reading(self) -> Reading:
+        return Reading(self.program, self.selection.needed)
+
+    @property
     def unused(self) -> list[tuple[Source, Parsed]]:
-        """Script code that no exercise needs."""
-        return [
+        """What an exercise was graded without, and then the script code that none needs."""
+        needed, readings = self.selection.needed, [each.statements for each in self.adopted]
+        dropped = {each for statements in readings for each in needed - statements}
+        run = needed.union(*readings)
+        unused = [
             (source, each)
             for source in self.loaded
             for each in source.statements
-            if each not in self.selection.needed and _is_script_code(each)
+            if each in dropped or (each not in run and _is_script_code(each))
         ]
+        return sorted(unused, key=lambda pair: pair[1] not in dropped)
 
     def attempts(self, exercise: str) -> bool:
         return self.absence(exercise) is None
@@ -138,7 +148,7 @@ class Work:
 
     @cached_property
     def _readings(self) -> Readings:
-        return Readings(self.assembler, self.program, self.written)
+        return Readings(self.assembler, self.first_reading, self.written)
 
     def _substitutions(self, exercise: str) -> dict[str, Place]:
         solved = _solution(self.selection.brief).selection

@@ -107,7 +107,9 @@ REUSED = [
 
 @pytest.mark.parametrize(("code", "later"), REUSED)
 def test_a_name_may_be_used_again_further_down_a_notebook(grade, code, later):
-    assert is_right(grade({"a.ipynb": notebook(DOUBLE, code, later)}))
+    result = grade({"a.ipynb": notebook(DOUBLE, code, later)})
+    assert is_right(result)
+    assert result.skipped[0].code == later.split("\n")[-1]
     assert is_right(grade(f"# In[1]:\n{DOUBLE}{code}\n# In[2]:\n{later}"))
 
 

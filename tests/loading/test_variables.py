@@ -94,6 +94,10 @@ def test_what_it_does_not_depend_on_is_not_run(grade):
     assert {each.reason for each in result.skipped} == {result.skipped[-1].reason}
 
 
+def test_with_no_mark_the_last_value_of_the_last_variable_counts(grade):
+    assert list(lost(grade(analysis("width = 0", mark="")))) == ["width"]
+
+
 def test_a_fix_below_the_check_counts(grade):
     fixed = f"sizes = raw[:]\ngrader.check('sizes')\n{ANSWERS['sizes']}"
     assert not lost(grade(analysis(sizes=fixed)))
