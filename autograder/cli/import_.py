@@ -1,3 +1,4 @@
+import warnings
 from pathlib import Path
 
 
@@ -21,7 +22,8 @@ def import_(notebook: Path, /, *, name: str) -> None:
     from autograder.reports.blocks import counted, number
 
     folder = free_folder(name)
-    done = convert(notebook, folder, new_seed(), failing_checks)
+    with warnings.catch_warnings(action="ignore"):  # the notebook's own
+        done = convert(notebook, folder, new_seed(), failing_checks)
     add_assignment(folder, done.files)
     assignment, questions = done.assignment, done.assignment.outline.questions
     print(f"Wrote {folder}.")
@@ -36,6 +38,6 @@ def import_(notebook: Path, /, *, name: str) -> None:
     if done.notes:
         print(f"\nNot carried over as it was ({NOTES_FILE} has this list, with the code):")
     for note in done.notes:
-        print(f"  {f'cell {note.cell}' if note.cell else 'notebook'}: {note.reason}")
+        print(f"  {note}")
     print(f"\n`autograder build {name}` makes the handout.")
     print(f"First run `autograder audit {name}`: it shows the wrong versions that your tests pass.")

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from autograder.course.assignment import Assignment
+from autograder.course.locations import LESSON
 from autograder.course.outline import Question
 from autograder.files import decode
 from autograder.loading.listing import Cell, Listing
@@ -17,9 +18,9 @@ _ENDS = (END_MARK, "<!-- END QUESTION -->")
 _MARKS = re.compile(
     rf"(<!-- (?:question|exercise): \S+ -->|<!-- BEGIN QUESTION -->|{'|'.join(_ENDS)})"
 )
-_OWN_HEADING = re.compile(r"### Written question \(.*\)")
+_OWN_HEADING = re.compile(r"### (Written question|Question, marked by a person) \(.*\)")
 _GENERATED = re.compile(
-    r"#+ (Exercise \d+: .*|Written question \(.*|Hand it in|Submission)|grader\.\w+\(.*"
+    rf"{_OWN_HEADING.pattern}|#+ (Exercise \d+: .*|Hand it in|Submission)|grader\.\w+\(.*"
 )
 _FILLER = re.compile(r"-{3,}|In\[.*\]:|_Points:_ [\d.]+|")
 
@@ -40,7 +41,7 @@ class Handout:
     @lru_cache(maxsize=8)
     def of(assignment: Assignment) -> "Handout":
         questions = assignment.outline.questions
-        lesson = decode(assignment.files.get("lesson.md", b""))
+        lesson = decode(assignment.files.get(LESSON, b""))
         texts = [lesson, assignment.source, *(question.text for question in questions)]
         return Handout(questions, frozenset(_lines("\n".join(texts))))
 

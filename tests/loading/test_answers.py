@@ -58,7 +58,7 @@ def test_an_answer_in_a_module_is_no_silent_blank(grade, linear, typed):
 @pytest.fixture(scope="module")
 def handout(linear):
     """The cells around the question, and the place of its answer among them."""
-    cells = json.loads(write_notebook(linear, read_lesson(linear)))["cells"]
+    cells = json.loads(write_notebook(linear, read_lesson(linear), "grader = None"))["cells"]
     cells = [{**cell, "source": "".join(cell["source"])} for cell in cells]
     place = next(i for i, cell in enumerate(cells) if PLACEHOLDER in cell["source"])
     return cells, place
@@ -74,7 +74,7 @@ def test_an_untouched_handout_is_blank(assignments):
     for folder in assignments_in(bundled_course()):
         assignment = assignments(folder.name)
         files = {
-            "a.ipynb": write_notebook(assignment, read_lesson(assignment)).encode(),
+            "a.ipynb": write_notebook(assignment, read_lesson(assignment), "").encode(),
             "b.py": (
                 folder.parents[1] / f"assignments/{folder.name}/{folder.name}.py"
             ).read_bytes(),

@@ -21,8 +21,8 @@ from autograder.course.importers.exercises import (
 )
 from autograder.course.importers.flow import Flow, Statement
 from autograder.course.importers.notebook import read_original
-from autograder.course.importers.original import Code, Manual, Note, Original, Test, Tested, Text
-from autograder.course.importers.program import Placed, read_program
+from autograder.course.importers.original import Manual, Note, Original, Test, Tested, Text
+from autograder.course.importers.program import read_program
 from autograder.course.importers.texts import (
     check_names,
     checks_text,
@@ -31,7 +31,7 @@ from autograder.course.importers.texts import (
     outline_text,
 )
 from autograder.course.importers.translation import Translation, translate
-from autograder.course.locations import HIDDEN_CHECKS, OUTLINE_FILE, PUBLIC_CHECKS
+from autograder.course.locations import HIDDEN_CHECKS, LESSON, OUTLINE_FILE, PUBLIC_CHECKS
 from autograder.course.reader import assignment_from
 from autograder.course.workspace import Workspace
 from autograder.errors import Refusal
@@ -41,6 +41,8 @@ NOTES_FILE = "LEFT_OUT.md"
 Trial = Callable[[Assignment], Mapping[str, str]]
 """Grades the solution. Gives the checks that it fails, by name, each with the reason."""
 
+_OUT_OF_SIGHT = "a check can't see the files and plots that students make"
+_NOTHING_MADE = "the solution makes nothing for it to test"
 _NOTEBOOK_TOOLS = {"IPython", "ipywidgets", "nbgrader", "otter", "pip", "pytest", "requests"}
 
 
@@ -58,76 +60,53 @@ def convert(notebook: Path, folder: Path, seed: int, trial: Trial) -> Conversion
     original, support = read_original(notebook)
     flow, tests = read_program(original)
     home = Workspace(folder, {OUTLINE_FILE: b"", **support.files})
-    run = dry_run(flow, _needed(flow, tests), tests, home)
+    run = dry_run(flow, tests, home)
     notes = [*original.notes, *support.notes, *run.notes]
     checks = [translate(placed, flow) for placed in run.tests]
     for check in checks:  # one import that fails mustn't take all checks with it
         check.imports = {line for line in check.imports if is_importable(line, home)}
-    blind = [check for check in checks if _looks_elsewhere(check, run.written)]
-    reason = "This test is left out: a check can't see the files and plots that students make."
-    notes += [_omission(check.placed, reason) for check in blind]
-    checks = [check for check in checks if check not in blind]
-    title = _title(original, folder.name)
-    top = {"title": title, "seed": seed, "libraries": _libraries(flow, home)}
-    from_tests = [each for each in run.working if isinstance(each.owner, Test)]
+    top = {
+        "title": _title(original, folder.name),
+        "seed": seed,
+        "libraries": _libraries(flow, home),
+    }
     count = sum(len(part.tests) for part in original.parts if isinstance(part, Tested))
+    omitted = {check: _OUT_OF_SIGHT for check in checks if _looks_elsewhere(check, run.written)}
     while True:
-        drafts = drafts_of(checks, run.working, flow)
-        questions = _question_names(original, drafts)
+        drafts = drafts_of([each for each in checks if each not in omitted], run.working, flow)
         names = check_names(drafts)
-        reason = "This test is left out: the solution makes nothing for it to test."
-        notes += [_omission(check.placed, reason) for check in checks if check not in names]
+        omitted = {check: _NOTHING_MADE for check in checks if check not in names} | omitted
+        listed = _in_order([*notes, *(_omission(*pair) for pair in omitted.items())])
         if count and not drafts:
-            listed = "".join(f"\n  cell {note.cell}: {note.reason}" for note in sorted(notes)[:10])
-            raise Refusal(
-                f"{notebook} has no test that carries over, so nothing was written.{listed}"
-            )
-        texts = {
-            OUTLINE_FILE: outline_text(top, drafts, questions),
-            f"{folder.name}.py": solution_text(title, run.working, drafts),
-            PUBLIC_CHECKS: checks_text(drafts, flow.statements, public=True),
-            HIDDEN_CHECKS: checks_text(drafts, flow.statements, public=False),
-            "lesson.md": lesson_text(original.parts, drafts, questions, from_tests),
-        }
+            lines = "".join(f"\n  {note}" for note in listed[:10])
+            raise Refusal(f"No test of {notebook} carries over, so nothing was written.{lines}")
+        texts = _texts(folder.name, top, original, drafts, run.working, flow)
+        texts |= {NOTES_FILE: notes_text(notebook.name, listed)} if listed else {}
         files = support.files | {file: text.encode() for file, text in texts.items()}
         assignment = assignment_from(folder, files)
-        failures = trial(assignment)
-        if not failures:
-            break
-        checks = [check for check, name in names.items() if name not in failures]
-        notes += [
-            _omission(
-                check.placed,
-                f"This test is left out, since the solution fails it here ({failures[name].rstrip('. :')}).",
-            )
-            for check, name in names.items()
-            if name in failures
-        ]
-    notes = sorted(dict.fromkeys(notes), key=lambda note: note.cell)
-    files |= {NOTES_FILE: notes_text(notebook.name, notes).encode()} if notes else {}
-    return Conversion(assignment, files, notes, count)
+        if not (failures := trial(assignment)):
+            return Conversion(assignment, files, listed, count)
+        for check in (check for check, name in names.items() if name in failures):
+            omitted[check] = f"the solution fails it here ({failures[names[check]].rstrip('. :')})"
 
 
-def _needed(flow: Flow, tests: list[Placed]) -> set[Statement]:
-    """The tested questions' solutions, and all that they and the tests lean on."""
-    wanted = {
-        (name, placed.end)
-        for placed in tests
-        for name in placed.uses
-        if not (binder := flow.binder(name, placed.end))
-        or isinstance(binder.owner, Code)
-        or name in flow.imported
+def _texts(
+    name: str,
+    top: dict[str, object],
+    original: Original,
+    drafts: list[Draft],
+    working: list[Statement],
+    flow: Flow,
+) -> dict[str, str]:
+    questions = _question_names(original, drafts)
+    from_tests = [each for each in working if isinstance(each.owner, Test)]
+    return {
+        OUTLINE_FILE: outline_text(top, drafts, questions),
+        f"{name}.py": solution_text(str(top["title"]), working, drafts),
+        PUBLIC_CHECKS: checks_text(drafts, flow.statements, public=True),
+        HIDDEN_CHECKS: checks_text(drafts, flow.statements, public=False),
+        LESSON: lesson_text(original.parts, drafts, questions, from_tests),
     }
-    for index, each in enumerate(flow.statements, 1):
-        is_tested = any(p.tested.first_cell <= each.owner.cell < p.tested.cell for p in tests)
-        if (
-            each.has_secret
-            and is_tested
-            and isinstance(each.owner, Code)
-            and each.owner.starter is not None
-        ):
-            wanted |= {(name, index) for name in flow.changes[each]}
-    return flow.needed(wanted)
 
 
 def _looks_elsewhere(check: Translation, written: set[str]) -> bool:
@@ -138,20 +117,20 @@ def _looks_elsewhere(check: Translation, written: set[str]) -> bool:
     return bool(asks_nobody or sees_plots) or any(name in code for name in written)
 
 
-def _omission(placed: Placed, reason: str) -> Note:
-    test = placed.test
-    worth = f" Its question is worth {test.points:.2g} less." if test.points else ""
-    return Note(test.cell, f"{reason}{worth}", test.code)
+def _omission(check: Translation, reason: str) -> Note:
+    test = check.placed.test
+    worth = f" Its question is worth {round(test.points, 2):g} less." if test.points else ""
+    return Note(test.cell, f"This test is left out: {reason}.{worth}", test.code)
+
+
+def _in_order(notes: list[Note]) -> list[Note]:
+    return sorted(dict.fromkeys(notes), key=lambda note: note.cell)
 
 
 def _title(original: Original, name: str) -> str:
     texts = "\n".join(part.text for part in original.parts if isinstance(part, Text))
-    heading = re.search(r"(?m)^# +(.*\w.*)", re.sub(r"(?s)```.*?```", "", texts))
-    return (
-        re.sub(r"<.*?>|[*`]", "", heading[1]).strip(" #")
-        if heading
-        else name.replace("_", " ").capitalize()
-    )
+    headings = re.findall(r"(?m)^# +(.*\w.*)", re.sub(r"(?s)```.*?```|<.*?>|[*`]", "", texts))
+    return str(headings[0]).strip(" #") if headings else name.replace("_", " ").capitalize()
 
 
 def _libraries(flow: Flow, home: Workspace) -> list[str]:

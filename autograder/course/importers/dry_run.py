@@ -3,6 +3,8 @@
 import ast
 import io
 import os
+import re
+import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
@@ -10,10 +12,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from unittest.mock import patch
 
-from autograder.course.importers.flow import Flow, Statement
+from autograder.course.importers.flow import Flow, Statement, imported_names
 from autograder.course.importers.nbgrader_format import AUTOTEST
 from autograder.course.importers.original import Note
-from autograder.course.importers.program import Placed
+from autograder.course.importers.program import Placed, needed_for
 from autograder.course.importers.snippets import edited, quoted, text_of
 from autograder.course.workspace import Workspace
 from autograder.values.outputs import plainly
@@ -29,20 +31,29 @@ class DryRun:
     """The names of the files that the solution wrote."""
 
 
-def dry_run(flow: Flow, needed: set[Statement], tests: list[Placed], home: Workspace) -> DryRun:
+def dry_run(flow: Flow, tests: list[Placed], home: Workspace) -> DryRun:
     run, namespace = DryRun(), {"__name__": "solution"}
-    given = set(home.home.rglob("*"))
+    needed, given = needed_for(tests, flow), set(home.home.rglob("*"))
+    slowest = 0.0
     os.environ.setdefault("MPLBACKEND", "Agg")
     with home.entered(), _quiet():
         for index, statement in enumerate([*flow.statements, None]):
-            run.tests += [_completed(t, namespace, run.notes) for t in tests if t.end == index]
-            if statement and statement in needed:
-                try:
-                    exec(ast.unparse(statement.node), namespace)
-                except (Exception, SystemExit) as error:
-                    run.notes.append(_left_out(statement, error))
-                else:
-                    run.working.append(statement)
+            for placed in (each for each in tests if each.end == index):
+                start = time.process_time()
+                completed = _completed(placed, namespace, run.notes)
+                seconds = max(slowest, time.process_time() - start)
+                run.tests.append(replace(completed, seconds=seconds))
+            if not statement or statement not in needed:
+                continue
+            start = time.process_time()
+            try:
+                exec(ast.unparse(statement.node), namespace)
+            except (Exception, SystemExit) as error:
+                run.notes.append(_left_out(statement, error))
+            else:
+                run.working.append(statement)
+            if not imported_names(statement.node):
+                slowest = max(slowest, time.process_time() - start)
     run.written = {path.name for path in set(home.home.rglob("*")) - given if path.is_file()}
     return run
 
@@ -73,43 +84,34 @@ def _left_out(statement: Statement, error: BaseException) -> Note:
 
 
 def _completed(placed: Placed, namespace: dict[str, Any], notes: list[Note]) -> Placed:
-    test, tree = placed.test, ast.parse(placed.code)
+    """Run a test, and write in the values that it leaves to the solution."""
+    test, code, tree = placed.test, placed.code, ast.parse(placed.code)
     last = tree.body[-1] if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-    calls = [
-        n for n in ast.walk(tree) if isinstance(n, ast.Call) and ast.unparse(n.func) == AUTOTEST
-    ]
-    may_be_a_score = (
-        test.shares_names and last and not ast.unparse(last).startswith(("print", "assert"))
-    )
-    if not (calls or test.shown is None or may_be_a_score):
-        return placed
-    values: dict[int, Any] = {}
-    lines = {call.lineno: call for call in calls}
-    for call in calls:
-        call.args.append(ast.Constant(call.lineno))
+    calls = {
+        node.lineno: node
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == AUTOTEST
+    }
+    for line, call in calls.items():
+        call.args.append(ast.Constant(line))
     if last:
         tree.body[-1] = ast.parse(f"{AUTOTEST}(({ast.unparse(last)}), 0)").body[0]
-    before = dict(namespace)
+    values, before = dict[int, Any](), dict(namespace)
     namespace[AUTOTEST] = lambda value, line: values.update({line: value})
-    with _quiet() as printed, suppress(Exception):  # the trial will say that the solution fails it
+    with _quiet() as printed, suppress(Exception, SystemExit):  # the trial reports a failure
         exec(ast.unparse(tree), namespace)
     namespace.clear()
     namespace.update(before)
-    value = values.pop(0, None)
-    if test.shown is None:
-        shown = plainly(repr(value)).replace("False", "True") if _is_truth(value) else repr(value)
-        test = replace(test, printed=printed.getvalue(), shown=shown)
-    elif not _is_truth(value) and plainly(repr(value)).replace(".", "", 1).isdigit():
-        notes.append(
-            Note(test.cell, "This test gave part of its points. Now it gives all or none.")
-        )
-        test = replace(test, shown=repr(value))
-    edits = [(lines[n], _comparison(placed.code, lines[n], value)) for n, value in values.items()]
-    return replace(placed, test=test, code=edited(placed.code, edits))
-
-
-def _is_truth(value: Any) -> bool:
-    return plainly(repr(value)) in ("True", "False")
+    shown = plainly(repr(values.pop(0, None)))
+    edits: list[tuple[ast.expr | ast.stmt, str]] = [
+        (calls[line], _comparison(code, calls[line], value)) for line, value in values.items()
+    ]
+    if test.shown is None:  # nobody writes a condition that should be false
+        test = replace(test, printed=printed.getvalue(), shown=re.sub("^False$", "True", shown))
+    elif last and test.shares_names and re.fullmatch(r"[\d.]+", shown):
+        notes.append(Note(test.cell, "This test gave part of its points. Now it is all or none."))
+        edits.append((last, f"assert ({text_of(code, last)}) >= {shown}"))
+    return replace(placed, test=test, code=edited(code, edits))
 
 
 def _comparison(code: str, call: ast.Call, value: Any) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Note:
     """Something that doesn't carry over as it was."""
 
@@ -11,6 +11,9 @@ class Note:
     """Counted from 1 among all cells. 0 for the notebook as a whole."""
     reason: str
     code: str = ""
+
+    def __str__(self) -> str:
+        return f"cell {self.cell}: {self.reason}" if self.cell else self.reason
 
 
 @dataclass(frozen=True, eq=False)

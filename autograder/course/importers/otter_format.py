@@ -1,16 +1,13 @@
 """A source notebook of `otter assign`, read with otter's own functions where they stand alone."""
 
-import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-import yaml
 from otter.assign import blocks, solutions
 from otter.assign.utils import AssignNotebookFormatException, is_ignore_cell
-from otter.test_files import TestCase, TestFile
 
 from autograder.course.importers.original import (
     Code,
@@ -18,17 +15,12 @@ from autograder.course.importers.original import (
     Manual,
     Note,
     Original,
-    Test,
     Tested,
     Text,
 )
-from autograder.course.importers.snippets import body_of
+from autograder.course.importers.otter_tests import read_settings, read_tests
 from autograder.files import decode
 
-_TEST_CONFIG = re.compile(
-    r'\A(?:.\s*=\s*)?"{1,3}\s*#\s*BEGIN\s*TEST\s*CONFIG.*\n((?s:.*?))^"{1,3};?\s*#\s*END\s*TEST.*\n?',
-    re.IGNORECASE | re.MULTILINE,
-)
 _PROMPT = re.compile(r"""(?m)^[^#\n]*("{3}|'{3}) *# BEGIN PROMPT(?s:.*?)# END PROMPT *$\n?""")
 _MARKER = re.compile(r"\s*# (BEGIN|END) (SOLUTION|PROMPT)( NO PROMPT)?\s*$| ?# ?SOLUTION.*")
 _SETTINGS = {
@@ -36,7 +28,8 @@ _SETTINGS = {
     "student_files": "of a submission, only modules and notebooks are read",
     "generate.points_possible": "marks aren't scaled",
     "generate.score_threshold": "there is no pass mark",
-    "generate.seed": "generators aren't seeded before each cell, so seed them in the notebook",
+    "generate.seed": "generators aren't seeded before each cell, so work from the original handout "
+    "fails any test that depends on chance. Seed them in the notebook",
     "seed.variable": "grading doesn't replace that variable. The new handout has the grader's "
     "value, so work from the original handout fails any test that depends on it",
 }
@@ -68,7 +61,7 @@ def read_otter(cells: list[Any], folder: Path) -> Original:
             continue
         match _boundary(cell), question:
             case ("question", False), None:
-                question = _Question(number, _config(number, cell.source))
+                question = _Question(number, read_settings(number, cell.source))
             case ("question", True), _Question() if not block:
                 _add_question(original, question, number, config)
                 question = None
@@ -108,23 +101,13 @@ def _boundary(cell: Any) -> tuple[str, bool] | None:
     return None
 
 
-def _config(number: int, text: str) -> dict[str, Any]:
-    try:
-        config = yaml.safe_load(text) or {}
-    except yaml.YAMLError:
-        config = None
-    if not isinstance(config, dict):
-        raise Malformed(number, "its settings aren't YAML of the form `key: value`")
-    return config
-
-
 def _settings(number: int, cell: Any, folder: Path) -> dict[str, Any]:
-    config = _config(number, cell.source)
+    config = read_settings(number, cell.source)
     if not (name := config.get("config_file")):
         return config
     if not (folder / name).is_file():
         raise Malformed(number, f"its `config_file`, {folder / name}, isn't there")
-    return _config(number, decode((folder / name).read_bytes())) | config
+    return read_settings(number, decode((folder / name).read_bytes())) | config
 
 
 def _setting(config: Any, path: str) -> Any:
@@ -175,7 +158,13 @@ def _add_question(
         raise Malformed(first_cell, "this question has no `name`")
     name = str(settings["name"])
     cells = [each for each in question.cells if each[1] != "tests"]
-    tests = _tests(original, question, name, config)
+    tests = read_tests(
+        [(number, cell) for number, block, cell in question.cells if block == "tests"],
+        name,
+        settings.get("points"),
+        original.notes,
+        as_functions=_setting(config, "tests.ok_format") is False,
+    )
     points = sum(test.points for test in tests) if tests else settings.get("points") or 0
     if not isinstance(points, int | float):
         raise Malformed(first_cell, "its `points` aren't a number")
@@ -220,57 +209,3 @@ def _starter(part: Text | Code, as_code: bool) -> str:
     if isinstance(part, Code):
         return part.starter or ""
     return re.sub("(?m)^", "# ", part.text) if as_code else part.text
-
-
-def _tests(
-    original: Original, question: _Question, name: str, config: dict[str, Any]
-) -> tuple[Test, ...]:
-    tests, cases = list[Test](), []
-    for number, _, cell in (each for each in question.cells if each[1] == "tests"):
-        if cell.cell_type != "code":
-            original.notes.append(Note(number, "Text among the tests is left out.", cell.source))
-            continue
-        found = _TEST_CONFIG.match(cell.source)
-        settings = _config(number, found[1]) if found else {}
-        heading = re.match(r"(?i)\s*#.*\bhidden\b.*\n?", cell.source)
-        start = found or heading
-        code = cell.source[start.end() :] if start else cell.source
-        if settings.get("success_message"):
-            original.notes.append(Note(number, "A test's `success_message` is left out."))
-        test = Test(
-            number,
-            f"{name}_{len(tests) + 1}",
-            code,
-            points=0,
-            public=not settings.get("hidden", bool(heading)),
-            message=str(settings.get("failure_message") or ""),
-        )
-        is_function = _setting(config, "tests.ok_format") is False
-        tests.append(_function_test(test) if is_function else _doctest(test, cell))
-        cases.append(TestCase("", None, False, settings.get("points"), None, None))
-    points = question.config.get("points")
-    if isinstance(points, dict):
-        points = points.get("each", 1) * len(cases)
-    try:
-        cases = TestFile.resolve_test_file_points(points, cases) if cases else []
-    except (ValueError, TypeError, AssertionError) as error:
-        raise Malformed(question.first_cell, f"otter refuses its points ({error})") from None
-    return tuple(replace(test, points=case.points) for test, case in zip(tests, cases, strict=True))
-
-
-def _function_test(test: Test) -> Test:
-    """Otter fills a test function's parameters with the notebook's names."""
-    try:
-        function = next(n for n in ast.parse(test.code).body if isinstance(n, ast.FunctionDef))
-    except (SyntaxError, StopIteration):
-        return test
-    return replace(test, code=body_of(test.code, function))
-
-
-def _doctest(test: Test, cell: Any) -> Test:
-    if not cell.outputs and cell.get("execution_count") is None:
-        return replace(test, shown=None)
-    printed = "".join(each.text for each in cell.outputs if each.get("name") == "stdout")
-    results = [each.data for each in cell.outputs if each.output_type == "execute_result"]
-    shown = "".join(each.get("text/plain", "") for each in results)
-    return replace(test, printed=printed, shown=shown or "None")

@@ -19,6 +19,8 @@ class Placed:
     code: str
     end: int
     """The number of statements that come before it."""
+    seconds: float = 0.0
+    """Of processor time, for the slowest of the test and those statements."""
 
     @property
     def uses(self) -> set[str]:
@@ -49,6 +51,22 @@ def read_program(original: Original) -> tuple[Flow, list[Placed]]:
             prelude = [each.text for each in statements if each in borrowed]
             placed.append(replace(alone, code="\n".join([*prelude, code])))
     return flow, placed
+
+
+def needed_for(tests: list[Placed], flow: Flow) -> set[Statement]:
+    """The tested questions' solutions, and all that they and the tests lean on."""
+    wanted = set()
+    for placed in tests:
+        for name in placed.uses:
+            binder = flow.binder(name, placed.end)
+            if not binder or isinstance(binder.owner, Code) or name in flow.imported:
+                wanted.add((name, placed.end))
+    cells = {n for placed in tests for n in range(placed.tested.first_cell, placed.tested.cell)}
+    for end, each in enumerate(flow.statements, 1):
+        is_manual = isinstance(each.owner, Code) and each.owner.starter is None
+        if each.has_secret and each.owner.cell in cells and not is_manual:
+            wanted |= {(name, end) for name in flow.changes[each]}
+    return flow.needed(wanted)
 
 
 def spelt_names(tree: ast.AST) -> dict[ast.expr, str]:

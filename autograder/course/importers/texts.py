@@ -2,6 +2,7 @@
 
 import ast
 import json
+import math
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,6 +14,7 @@ from autograder.course.importers.original import Code, Manual, Note, Part, Test,
 from autograder.course.importers.snippets import indented
 from autograder.course.importers.translation import Translation
 
+_QUICK, _ROOM = 0.3, 10
 _OTTER_CALL = re.compile(
     r"(?m)^(import otter|grader = otter\.Notebook\(.*|grader\.\w+\(.*\)) *$\n?"
 )
@@ -27,6 +29,7 @@ def outline_text(
             "name": draft.name,
             "title": draft.title,
             "points": round(sum(check.placed.test.points for check in draft.checks), 6),
+            "time_limit": _time_limit(draft),
             "sets": draft.sets,
             "known_as": draft.tested.known_as,
             "all_or_nothing": draft.tested.all_or_nothing,
@@ -56,6 +59,12 @@ def outline_text(
             ]
         tables.append("\n".join(lines))
     return "\n\n".join(tables) + "\n"
+
+
+def _time_limit(draft: Draft) -> int | None:
+    """The original had none, so a slow solution gets room for slower right answers."""
+    slowest = max(check.placed.seconds for check in draft.checks)
+    return math.ceil(_ROOM * slowest) if slowest > _QUICK else None
 
 
 def _entries(entries: Mapping[str, object]) -> str:

@@ -114,7 +114,7 @@ def test_what_is_hidden_stays_hidden(grader):
 def test_a_test_that_the_solution_fails_is_listed_with_its_cell(grader):
     listed = (grader.assignment.folder / "LEFT_OUT.md").read_text()
     assert listed.count("## ") == 1
-    assert "## Cell 11\n\nThis test is left out, since the solution fails it" in listed
+    assert "## Cell 11\n\nThis test is left out: the solution fails it" in listed
     assert "rows[0][0] == 'wood'" in listed
 
 

@@ -116,7 +116,7 @@ def test_everything_carries_over_with_its_points(grader):
 
 
 def test_the_handout_has_the_cells_of_the_original_and_no_solution(grader, original_handout):
-    text = write_notebook(grader.assignment, read_lesson(grader.assignment))
+    text = write_notebook(grader.assignment, read_lesson(grader.assignment), "grader = None")
     ours = [cell.source for cell in nbformat.reads(text, 4).cells if cell.cell_type == "code"]
     theirs = [
         c.source for c in original_handout if c.cell_type == "code" and "grader" not in c.source
