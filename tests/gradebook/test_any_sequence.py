@@ -112,10 +112,21 @@ class Course(RuleBasedStateMachine):
             decisions.Override(student, "average", score, "Seen."), "override", student, score
         )
 
+    @rule(data=st.data(), leaves_out=st.booleans())
+    def go_through_the_groups(self, data, leaves_out):
+        model = self.model
+        for way in dict.fromkeys(model.way(model.module(each)) for each in model.students):
+            self.note(way, data.draw(shares) * model.setup.points)
+        for student in model.students if leaves_out else ():
+            self.leave_out(student)
+
     @rule(data=st.data(), share=shares)
-    def note(self, data, share):
-        model, score = self.model, share * self.model.setup.points
-        way = model.way(model.module(self.pick(data)))
+    def note_one_group(self, data, share):
+        model = self.model
+        self.note(model.way(model.module(self.pick(data))), share * model.setup.points)
+
+    def note(self, way, score):
+        model = self.model
         members = tuple(s for s in model.students if model.way(model.module(s)) == way)
         if way[1]:
             earlier = (model.note(s) for s in members if not model.is_left_out(s))
@@ -123,9 +134,8 @@ class Course(RuleBasedStateMachine):
             note = decisions.GroupNote("average", way[1], "", score, members)
             self.decide(note, "note", frozenset(map(model.module, members)), score, seen)
 
-    @rule(data=st.data())
-    def leave_out(self, data):
-        if note := self.model.note(student := self.pick(data)):
+    def leave_out(self, student):
+        if note := self.model.note(student):
             seen = note.seen | {self.model.way(self.model.module(student))}
             self.decide(decisions.GroupException(student, "average"), "exception", student, 1, seen)
 
