@@ -84,8 +84,11 @@ def test_pytest_points_at_a_syntax_error(linear, hand_out, as_student):
     [
         ("return (X @ w)[:, None]", ["values are right", "should have shape (3,)"]),
         ("X *= w\nreturn X.sum(axis=1)", ["values are right", "changed the caller's `X`"]),
-        ("X @ w", ["Is a `return` missing?", "w = [1, 0.57]"]),
-        ("return w @ X", ["It raised ValueError", "In predict, at line", "w = [1, 0.57]"]),
+        ("X @ w", ["Is a `return` missing?", "w = [1, 0.57]\nand gave None"]),
+        (
+            "return w @ X",
+            ["It raised ValueError", "In predict, at line", "X is an array of shape (3, 2)"],
+        ),
         ("raise SystemExit", ["It raised SystemExit"]),
         ("raise NotImplementedError\nreturn X @ w", ["A `raise` stands above your code"]),
         ("return X.sum(axis=1) + 7", ["Hint: `predict` never uses its argument `w`."]),

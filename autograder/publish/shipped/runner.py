@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from autograder.boundary.checks import body_of, names_in
 from autograder.boundary.conversation import Conversation
+from autograder.boundary.crash_site import values_at
 from autograder.boundary.errors import Raised
 from autograder.boundary.expectations import Expectations
 from autograder.boundary.play import host_locally, play
@@ -51,7 +52,7 @@ def run_check(check: Any, namespace: dict[str, Any], rehearsed: Rehearsed) -> Ou
             )
             transcript, error = play_case(body, arguments, talk, namespace)
             if transcript.flaw or transcript.error:
-                outcome = _failure(check, transcript, error, namespace)
+                outcome = _failure(check, transcript, error, namespace, talk)
                 outcome = replace(outcome, calls=transcript.calls)
                 break
             if outcome.state == "passed" and not interface.checks_only:
@@ -89,7 +90,11 @@ def _form_of(transcript: Transcript) -> Outcome:
 
 
 def _failure(
-    check: Any, transcript: Transcript, raised: BaseException | None, namespace: dict[str, Any]
+    check: Any,
+    transcript: Transcript,
+    raised: BaseException | None,
+    namespace: dict[str, Any],
+    talk: Conversation,
 ) -> Outcome:
     flaw, error = transcript.flaw, transcript.error
     call = flaw.observation if flaw else next(reversed(transcript.calls), None)
@@ -97,7 +102,8 @@ def _failure(
         return _raised(call, raised, namespace, check.marking.exercise)
     message = flaw.message if flaw else f"The check can't use the answer ({error!r})."
     is_secret = "unsealed" in names_in(body_of(check))
-    if isinstance(error, Mismatch) and not is_secret and "should have shape" not in message:
+    # An answer that doesn't fit may be of another call than the one that the check compared.
+    if isinstance(error, Mismatch) and not is_secret and flaw not in talk.answers.misfits:
         ending = [f"expected: {show(error.expected)}", f"yours:    {show(error.actual)}"]
     else:
         ending = [f"and gave {show(call.actual)}"] if call else []
@@ -125,6 +131,8 @@ def _raised(
             return Outcome("not started", f"This needs `{code.co_qualname}`, which is not started.")
         text = linecache.getline(code.co_filename, line).strip()
         lines.append(f"In {code.co_qualname}, at line {line}: {text}")
+        if held := [f"{name} is {value}" for name, value in values_at(frame, line).items()]:
+            lines.append(f"There, {'; '.join(held)}.")
     return Outcome("failed", "\n".join([*lines, *_told(call)]))
 
 
