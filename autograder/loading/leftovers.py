@@ -16,7 +16,7 @@ class Leftovers:
         self._selection = selection
 
     def that_may_matter_to(self, target: Target) -> set[Parsed]:
-        """With what they need. For an analysis, that is simply all of them or none."""
+        """With what they need. For an analysis, that is simply all its steps or none."""
         selection = self._selection
         needs, place = selection.needs(target), selection.places.get(target.name)
         has_values = bool(selection.values_of(target))
@@ -29,14 +29,16 @@ class Leftovers:
         read = {name for each in needs for name in each.reads}
         suspects = {e for e in above if is_open or e.binds & read or self._may_change(e, shared)}
         if has_values:  # one step may also leave a file for another
-            acts = any(call.is_for_its_effect for each in above for call in each.footprint.calls)
-            return set(above) if suspects or acts else set()
+            steps = {each for each in above if not isinstance(each.node, DEFINITIONS + IMPORTS)}
+            if suspects or any(call.is_for_its_effect for e in steps for call in e.footprint.calls):
+                suspects |= steps
         if not suspects:
             return set()
         if any(each.is_reflective for each in suspects):
             suspects.update(each for each in above if isinstance(each.node, DEFINITIONS + IMPORTS))
+        makers = selection.for_values if has_values else selection.for_functions
         reads = {name for each in suspects for name in each.reads}
-        return suspects | selection.for_functions.needed_by(reads)
+        return suspects | makers.needed_by(reads, place if target.is_variable else None)
 
     @cached_property
     def _all(self) -> list[Parsed]:
@@ -96,9 +98,12 @@ class Leftovers:
         return is_the_librarys and call.is_for_its_effect
 
     def _only_shows(self, node: ast.stmt) -> bool:
-        if isinstance(node, ast.Expr):
-            return not isinstance(node.value, ast.Call) or root_name(node.value) in self._displays
-        return isinstance(node, ast.Assert | ast.Raise | ast.Pass)
+        match node:
+            case ast.Expr(ast.Call() as call) if root_name(call) == "warnings":
+                return "'ignore'" in ast.unparse(call)
+            case ast.Expr(ast.Call() as shown) | ast.Assign([ast.Subscript() as shown]):
+                return root_name(shown) in self._displays
+        return isinstance(node, ast.Expr | ast.Assert | ast.Raise | ast.Pass)
 
     @cached_property
     def _helpers(self) -> set[str]:
