@@ -49,14 +49,14 @@ def _split(value: Any) -> tuple[Any, ...]:
         fields = {name: array[name] for name in names}
         return "fields", array.ndim, fields, isinstance(value, np.void)
     if array.dtype.kind in RAW_KINDS:
-        return "alone", array[()]
+        return "alone", array.reshape(1)
     return {"O": "objects", "T": "texts"}[array.dtype.kind], array.shape, array.ravel().tolist()
 
 
 def _join(parts: list[Any]) -> Any:
     match parts:
-        case "alone", np.generic() as scalar:
-            return np.array(scalar)
+        case "alone", np.ndarray() as array:
+            return array.reshape(())
         case "fields", ndim, fields, is_scalar:
             columns = {name: np.asarray(column) for name, column in fields.items()}
             [shape] = {column.shape[:ndim] for column in columns.values()}
@@ -78,8 +78,10 @@ def _overwrite(old: Array, new: Array) -> None:
 
 def _literal(value: Any, spell: Spell) -> str:
     entries = value.astype(str) if value.dtype.kind in "mM" else value
+    if isinstance(value, np.void):
+        return f"{_literal(np.asarray(value), spell)}[()]"
     if isinstance(value, np.generic):
-        is_usual = value.dtype in DEFAULT_DTYPES or value.dtype.kind in "SUV"
+        is_usual = value.dtype in DEFAULT_DTYPES or value.dtype.kind in "SU"
         return spell(entries.item()) if is_usual else f"np.{type(value).__name__}({str(value)!r})"
     if value.dtype.char in "gG":  # their `tolist` keeps NumPy's scalars
         entries = value.astype(complex if value.dtype.kind == "c" else float)

@@ -84,7 +84,7 @@ def _difference(actual: Any, expected: Any, rtol: float | None, atol: float) -> 
         return "" if rtol is None and actual == expected else _near(actual, expected, rtol, atol)
     elif array.dtype == object and array.ndim:
         items = zip(np.ravel(array_of(actual)), array.ravel(), strict=True)  # type: ignore[arg-type]
-        return "" if all(a is b or _is_item_close(a, b, rtol, atol) for a, b in items) else "values"
+        return "" if all(_is_item_close(*pair, rtol, atol) for pair in items) else "values"
     elif array.dtype.kind in "biufc":
         return _near(actual, array, rtol, atol)
     else:
@@ -100,9 +100,13 @@ def _near(actual: Any, expected: Any, rtol: float | None, atol: float) -> str:
 
 
 def _is_item_close(actual: Any, expected: Any, rtol: float | None, atol: float) -> bool:
+    """Most items of a column are text, or missing on both sides, and need no closer look."""
     if type(expected) is str:
         return isinstance(actual, str) and actual == expected
-    return is_close(actual, expected, rtol, atol)
+    is_missing = (
+        type(actual) is type(expected) is float and actual != actual and expected != expected
+    )
+    return is_missing or actual is expected or is_close(actual, expected, rtol, atol)
 
 
 def _are_equal(actual: Any, expected: Any) -> bool:

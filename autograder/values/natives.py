@@ -2,6 +2,7 @@
 
 from collections import Counter, OrderedDict, deque
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
@@ -97,6 +98,10 @@ def _by_fields(kind: type, fields: str) -> Codec:
     return Codec(kind.__name__, (kind,), split, join)
 
 
+def _complex(value: complex, spell: Spell) -> str:
+    return f"complex({spell(value.real)}, {spell(value.imag)})"
+
+
 def _fraction(parts: list[Any]) -> Fraction:
     numerator, denominator = parts  # one text alone could claim a vast exponent
     return Fraction(numerator, denominator)
@@ -156,7 +161,7 @@ CODECS = [
         lambda value: [value.utcoffset(None)],
         lambda parts: timezone(*parts),
     ),
-    _by_fields(complex, "real imag"),
+    replace(_by_fields(complex, "real imag"), literal=_complex),
     _by_fields(date, "year month day"),
     _by_fields(time, "hour minute second microsecond tzinfo fold"),
     _by_fields(datetime, "year month day hour minute second microsecond tzinfo fold"),

@@ -2,6 +2,7 @@
 
 import marshal
 import math
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -23,6 +24,7 @@ ATOMS = frozenset({float, bool, type(None), int, str, bytes})
 
 _FLOAT = np.dtype(float)
 _ITEM_SIZE = 8
+_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class TooLarge(Exception):
@@ -96,8 +98,8 @@ class Packer:
         if depth >= MOST_DEPTH:
             raise TooLarge
         self._spend(_ITEM_SIZE * len(parts))
-        if len(parts) > 4 and _are_small_numbers(parts):
-            return parts  # plain loops answer with long lists, which need no look one by one
+        if len(parts) > 4 and self._are_atoms(parts):
+            return parts  # long lists and columns of text need no look one by one
         return [self.pack(part, depth + 1) for part in parts]
 
     def pack_other(self, value: Any) -> Packed:
@@ -121,15 +123,20 @@ class Packer:
     def unpack_reference(self, packed: Packed, depth: int) -> Any:
         raise ValueError("not a plain value")
 
+    def _are_atoms(self, items: list[Any]) -> bool:
+        kinds = set(map(type, items))
+        if kinds == {int}:
+            return bool(-(2**63) <= min(items) <= max(items) < 2**63)
+        if not kinds <= {float, bool, str, type(None)}:
+            return False
+        text = "".join([item for item in items if type(item) is str]) if str in kinds else ""
+        self._spend(len(text))
+        return text.isascii() or not _SURROGATE.search(text)
+
     def _spend(self, size: int) -> None:
         self.room -= size
         if self.room < 0:
             raise TooLarge
-
-
-def _are_small_numbers(items: list[Any]) -> bool:
-    kinds = set(map(type, items))
-    return kinds == {float} or (kinds == {int} and -(2**63) <= min(items) <= max(items) < 2**63)
 
 
 class _Copier(Packer):
@@ -150,6 +157,8 @@ def copy_of(value: Any, substitute: Callable[[Any], Any] = lambda other: other) 
         return value
     if type(value) is np.ndarray and value.dtype != object:
         return value.copy()
+    if (codec := codec_for(type(value))) and codec.compared:
+        return value.copy()  # a table's cells are seldom containers, and there may be millions
     copier = _Copier(substitute)
     return copier.unpack(copier.pack(value))
 
