@@ -115,7 +115,7 @@ def _passages(
             room -= len(nodes)
             if not nodes:
                 continue
-            kept = _BUILTINS.union(exercises).difference(_local_names(root))
+            kept = _BUILTINS.union(exercises).difference(_local_names(root, nodes))
             words = [crc32(_word(node, kept).encode()) for node, _ in nodes]
             starts = range(len(words) - PIECE_LENGTH + 1)
             text = "\n".join(listing.lines[root.lineno - 1 : root.end_lineno])
@@ -162,8 +162,9 @@ def _is_silent(node: ast.AST) -> bool:
     return is_docstring or isinstance(node, _SILENT)
 
 
-def _local_names(root: ast.stmt) -> Iterator[str]:
-    for node in ast.walk(root):
+def _local_names(root: ast.stmt, nodes: list[tuple[ast.AST, int]]) -> Iterator[str]:
+    signature = ast.walk(root.args) if isinstance(root, ast.FunctionDef) else ()
+    for node in (*signature, *(node for node, _ in nodes)):
         match node:
             case ast.arg(name) | ast.Name(name, ast.Store()):
                 yield name
