@@ -32,22 +32,14 @@ def add_parts(environment: "Environment") -> None:
 
     ours = PackageLoader("autograder.reports")
     environment.loader = ChoiceLoader([environment.loader, ours]) if environment.loader else ours
-    for function in (
+    filters = (
         *(markup.message, markup.formula, markup.coloured, markup.code_lines, drawing),
-        *(markup.written, markup.without_images),
+        *(markup.written, markup.without_images, blocks.call_of, blocks.answers_of),
         *(blocks.number, blocks.out_of, blocks.mark_of, blocks.counted),
-        *(blocks.call_of, blocks.answers_of),
-        *(
-            feedback.explanation,
-            feedback.places_in,
-            feedback.leaned_on,
-            feedback.state_at,
-            feedback.check_tally,
-            feedback.code_blocks,
-            feedback.hints,
-        ),
-    ):
-        environment.filters[function.__name__] = function
+        *(feedback.explanation, feedback.places_in, feedback.leaned_on, feedback.state_at),
+        *(feedback.check_tally, feedback.code_blocks, feedback.hints),
+    )
+    environment.filters |= {function.__name__: function for function in filters}
     environment.filters["kind"] = lambda block: type(block).__name__
     environment.globals["SIGNS"] = blocks.SIGNS
 

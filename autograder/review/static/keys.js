@@ -103,7 +103,7 @@ function release() {
     else if (place >= keys.length) field && type(event, field);
     else if (/[c/]/i.test(name)) field && enter(field);
     else if (controlOf(name)) controlOf(name).click();
-    else if (/\d/.test(name) && $(".saves-itself")) changeNothing(`There is no item ${name}.`);
+    else if (/\d/.test(name)) changeNothing(`The key ${name} does nothing here.`);
   });
   endTurn?.();
 }
