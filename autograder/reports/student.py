@@ -7,7 +7,7 @@ What the staff have overruled isn't held against the student. The report never q
 from collections.abc import Iterator, Mapping
 
 from autograder.gradebook.decisions import Acceptance, Extension
-from autograder.gradebook.standing import AnswerMark, ExerciseMark, Standing
+from autograder.gradebook.standing import AWAITS_SLIP_DAYS, AnswerMark, ExerciseMark, Standing
 from autograder.reports import feedback, sections
 from autograder.reports.blocks import (
     Block,
@@ -107,10 +107,16 @@ def _summary(standing: Standing) -> Iterator[Block]:
     else:
         yield from _status(standing)
         if standing.waiting:
-            task = "look at your submission" if standing.troubles else "mark your written answers"
+            task = _still_to_do(standing)
             yield Remark(f"There is no final mark yet, because the staff have still to {task}.")
         yield from _circumstances(standing)
     yield from (Quote(COMMENT, each.text) for each in standing.comments if not each.file)
+
+
+def _still_to_do(standing: Standing) -> str:
+    if standing.troubles == [AWAITS_SLIP_DAYS]:
+        return "count your slip days"
+    return "look at your submission" if standing.troubles else "mark your written answers"
 
 
 def _status(standing: Standing) -> Iterator[Block]:

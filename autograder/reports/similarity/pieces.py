@@ -72,7 +72,7 @@ def textbook(book: Gradebook) -> set[int]:
     A small class can't show that they are common.
     """
     exercises, pieces = [task.name for task in book.outline.tasks], set()
-    for file, data in book.assignment_files().items():
+    for file, data in book.assignment_files(".py").items():
         if re.fullmatch(r"(provided/)?\w+\.py", file) and file not in (
             HIDDEN_CHECKS,
             PUBLIC_CHECKS,
