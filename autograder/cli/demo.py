@@ -16,12 +16,11 @@ def demo(*, out: Path = Path("autograder-demo")) -> None:
     from autograder.cli.summary import console, print_summary, typed
     from autograder.course.locations import bundled_course
     from autograder.course.reader import read_assignment
-    from autograder.demo import prepare_folder, with_due_date
+    from autograder.demo import REPAIRED, prepare_folder, repair_some, with_due_date
     from autograder.gradebook import Gradebook
     from autograder.reports.files import write_reports
     from autograder.runs.pipeline import add_repairs, run_grading
     from autograder.runs.pool import grade_class
-    from autograder.runs.repairs import repair_class
     from autograder.sandbox.launcher import can_isolate
 
     assignment = with_due_date(read_assignment(bundled_course() / "linear_regression"))
@@ -31,11 +30,18 @@ def demo(*, out: Path = Path("autograder-demo")) -> None:
     console.print(f"Grading a generated class from {submissions}, {sandbox}.\n")
     grade_all = partial(grade_class, isolated=isolated)
     run = run_grading(
-        assignment, submissions, out, grade_all, roster=roster, track=track, isolated=isolated
+        assignment,
+        submissions,
+        out,
+        grade_all,
+        roster=roster,
+        track=track,
+        isolated=isolated,
+        force=True,
     )
     print_summary(run, assignment, out)
-    repair_all = partial(repair_class, isolated=isolated)
-    add_repairs(assignment, out, repair_all, partial(track, doing="Searching for repairs"))
+    console.print(f"To be quick, repairs are sought only for {' and '.join(REPAIRED)}.")
+    add_repairs(assignment, out, partial(repair_some, isolated=isolated))
     with Gradebook(out) as book:
         written = write_reports(book)
     console.print("\nOpen these pages:", style="bold")

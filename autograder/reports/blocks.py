@@ -130,7 +130,6 @@ def listed(words: Sequence[str]) -> str:
 
 
 def call_of(example: Example) -> str:
-    """For an example that has no code to paste."""
     return example.function + (f"({', '.join(example.arguments)})" if example.arguments else "")
 
 

@@ -93,7 +93,7 @@ def code_blocks(
         is_own = excerpt is result.code
         title = label if is_own else "A helper that it calls"
         if inside:
-            title += f": see {listed([each.label for each in inside])}"
+            title += f" (see {listed([each.label for each in inside])})"
         yield Code(title, excerpt, [e.line for e in inside], (is_own and comments) or {})
     for place in places:
         yield Remark(f"It goes wrong outside this code: `{place.file}`, {place.label}.")

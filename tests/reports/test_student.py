@@ -142,7 +142,7 @@ def test_an_exception_is_placed_in_its_notebook_cell(book_of, read):
     sources = ["print(1)", "def predict(X, w):\n    z = X @ w\n    return z[99]"]
     notebook = json.dumps({"cells": [{"cell_type": "code", "source": each} for each in sources]})
     text = read(book_of({"s001": {"work.ipynb": notebook}}))
-    assert "Your code: see cell 2, line 3" in text
+    assert "Your code (see cell 2, line 3)" in text
     assert "return z[99]" in text
     assert "cell 1, line 1" in text.partition("Skipped")[2]
 
