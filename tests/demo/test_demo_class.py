@@ -13,7 +13,7 @@ def test_the_demo_shows_a_varied_class_with_one_copy(tmp_path, capsys):
     # Mixing styles must not make mistakes of its own.
     diagnoses = [each["diagnosis"] for result in graded for each in result["exercises"]]
     kinds = {diagnosis["kind"].partition(":")[0] for diagnosis in diagnoses if diagnosis}
-    assert kinds == {"mistake", "not_started", "stopped", "syntax_error"}
+    assert kinds == {"mistake", "not_started", "sign", "syntax_error"}
 
     _, pair = (tmp_path / "similarity.csv").read_text().splitlines()
     assert pair.startswith("s020,s025,")
