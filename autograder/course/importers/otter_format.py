@@ -165,7 +165,8 @@ def _add_question(
         original.notes,
         as_functions=_setting(config, "tests.ok_format") is False,
     )
-    points = sum(test.points for test in tests) if tests else settings.get("points") or 0
+    points = sum(test.points for test in tests) if tests else settings.get("points")
+    points = 1 if points is None else points
     if not isinstance(points, int | float):
         raise Malformed(first_cell, "its `points` aren't a number")
     start = next((i for i, (_, block, _) in enumerate(cells) if block), len(cells))
@@ -178,10 +179,11 @@ def _add_question(
         before[-1] = replace(before[-1], text=f"{before[-1].text}\n\n_Points:_ {points:g}")
     original.parts += before
     if settings.get("manual"):
-        if tests or not points:
-            reason = "its tests have all its points" if tests else "it has no `points`"
-            note = f"`{name}` is marked by a person, but out of 0: {reason}."
+        if tests:
+            note = f"The tests of `{name}` have all its points. Add some for a person to mark it."
             original.notes.append(Note(first_cell, note))
+        elif settings.get("points") is None:
+            original.notes.append(Note(first_cell, f"`{name}` has no `points`, so it is worth 1."))
         models = [cell.source for _, block, cell in cells[start:end] if block == "solution"]
         is_code = any(isinstance(part, Code) for part in answer)
         starters = [_starter(part, is_code) for part in answer]
