@@ -8,6 +8,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 from urllib.parse import unquote
 
@@ -15,10 +16,12 @@ from autograder.loading.listing import Cell, Unreadable, read_listing
 
 MOST_OUTPUT = 6_000
 """Characters of one cell's printed output."""
+MOST_PASTED = 12
+"""Images in one cell."""
 
 _LINKED = re.compile(
-    r"!\[[^\[\]\n]{0,200}\]\(<?(?P<markdown>(?:attachment|data):[^()\n\">]+)(?:\"[^\"\n]*\")?>?\)"
-    r"|<img\b[^<>]{0,500}?\bsrc=[\"']?(?P<html>(?:attachment|data):[^\"'<>]+)[^<>]{0,500}>"
+    r"!\[[^\[\]\n]{0,200}\]\(<?(?P<markdown>(?:attachment|data):[^()\n\">]++)(?:\"[^\"\n]*\")?>?\)"
+    r"|<img\b[^<>]{0,500}?\bsrc=[\"']?(?P<html>(?:attachment|data):[^\"'<>]++)[^<>]{0,500}>"
 )
 _TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
@@ -33,7 +36,7 @@ def as_marked(cell: Cell) -> str:
         image = _linked_image(found, cell)
         return _link(image) if image else found[0]
 
-    return _LINKED.sub(replaced, cell.text)
+    return _LINKED.sub(replaced, cell.text, count=MOST_PASTED)
 
 
 def images_in(files: Mapping[str, bytes]) -> dict[str, str]:
@@ -42,7 +45,11 @@ def images_in(files: Mapping[str, bytes]) -> dict[str, str]:
     for file, data in files.items():
         with suppress(Unreadable):
             cells += read_listing(file, data).cells
-    pasted = (_linked_image(found, cell) for cell in cells for found in _LINKED.finditer(cell.text))
+    pasted = (
+        _linked_image(found, cell)
+        for cell in cells
+        for found in islice(_LINKED.finditer(cell.text), MOST_PASTED)
+    )
     drawn = (image for cell in cells for image in _drawn(cell))
     return {_digest(image): image for image in (*pasted, *drawn) if image}
 

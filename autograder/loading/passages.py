@@ -147,7 +147,8 @@ def _asking_cell(question: Question, cells: list[Cell], handout: Handout) -> int
             pairs = set(pairwise(["", *recent]))
             if 4 * len(wanted & pairs) >= 3 * len(wanted):
                 scores[index] = len(wanted & pairs)
-    best = [index for index, score in scores.items() if score == max(scores.values())]
+    highest = max(scores.values(), default=0)
+    best = [index for index, score in scores.items() if score == highest]
     earlier = takewhile(lambda each: each.name != question.name, handout.questions)
     twins = sum(each.text == question.text for each in earlier)
     return best[min(twins, len(best) - 1)] if best else None

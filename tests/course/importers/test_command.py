@@ -1,9 +1,15 @@
+import re
+from pathlib import Path
+
 import pytest
 from nbformat import v4
 
 from autograder.cli.import_ import import_
+from autograder.course.reader import read_assignment
 from autograder.errors import Refusal
-from tests.course.importers.sources import code, prose, question, role, save
+from autograder.grading.cases import record_cases
+from autograder.runs.grader import Grader
+from tests.course.importers.sources import code, filled, marks, prose, question, role, save
 
 SOLVED = question("name: q1", "Set `n`.", code("n = 3  # SOLUTION"), code("n > 2", "True"))
 TEST = role(code("assert n == 3"), "test", grade=True, points=1)
@@ -50,3 +56,18 @@ def test_it_lists_what_it_left_out_points_to_the_audit_and_overwrites_nothing(tm
     assert "autograder audit walks" in printed.splitlines()[-1]
     with pytest.raises(Refusal, match="already there"):
         import_(notebook, name="walks")
+
+
+def test_the_guides_property_catches_what_the_imported_example_lets_through(tmp_path):
+    guide = (Path(__file__).parents[3] / "docs/moving.md").read_text(encoding="utf-8")
+    example, better = re.findall(r"(?s)```python\n(.*?)```", guide)
+    solution = code("def clip(x, low, high):\n    return min(max(x, low), high)  # SOLUTION")
+    cells = question("name: q1", "Write `clip`.", solution, code("clip(7, 0, 5) == 5", "True"))
+    import_(save(tmp_path / "a.ipynb", *cells), name="walks")
+    folder = tmp_path / "reference/walks"
+    assert example.strip() in (folder / "public_checks.py").read_text()
+    (folder / "hidden_checks.py").write_text(better)
+    assignment = read_assignment(folder)
+    work = filled([code("...")], {"...": "def clip(x, low, high):\n    return min(x, high)"})
+    with Grader(assignment, record_cases(assignment)) as grader:
+        assert marks(grader.grade(work)) == {"clip": 0.25}
