@@ -5,6 +5,7 @@ is compared with that mistake on the hidden cases, and printed if their answers 
 """
 
 import sys
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
@@ -76,7 +77,7 @@ def main() -> None:
     for folder in (each for name in sys.argv[1:] or [None] for each in find_assignments(name)):
         assignment = read_assignment(folder)
         handout = handout_in_memory(assignment)
-        with assignment.inside():
+        with assignment.inside(), warnings.catch_warnings(action="ignore"):
             for exercise in assignment.exercises:
                 counts.update(outcomes(assignment, handout, exercise))
     for outcome, count in sorted(counts.items()):

@@ -1,42 +1,22 @@
-"""The checks/ folder of a handout: the public checks, and copies of what runs them.
-
-The folder is a package that stands in for this one, with the same modules under the same names.
-"""
+"""The checks/ folder of a handout: the public checks, and copies of what runs them."""
 
 import ast
-import io
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
-from functools import cache
-from pathlib import Path
-from zipfile import ZipFile, ZipInfo
 
 from autograder.course.assignment import Assignment
-from autograder.course.definitions import imported_modules
+from autograder.course.definitions import first_line, imported_modules
 from autograder.course.interface import interface_of
 from autograder.course.locations import PUBLIC_CHECKS
 from autograder.errors import Refusal
-from autograder.files import decode
 from autograder.grading.cases import record_check
 from autograder.grading.rehearsal import rehearse
 from autograder.publish.archive import Files
+from autograder.publish.copies import copy_of_module, engine_zip, importing_from, is_carried
 from autograder.publish.shipped.handout import FACTS_FILE, OWN_FILES, Facts
 from autograder.publish.shipped.rehearsed import FILE_NAME, Rehearsed
 from autograder.publish.short_answers import sealed_answers
-
-_PACKAGE = Path(__file__).parents[1]
-
-_CARRIED = (
-    "values/*.py",
-    "boundary/*.py",
-    "strategies.py",
-    "course/definitions.py",
-    "loading/bans.py",
-    "diagnosis/signs.py",
-    "publish/shipped/*.py",
-)
-_RUN_ELSEWHERE = ("otter_placeholder", "otter_test", "pytest_hooks", "run_otter", "unpacking")
 
 _INIT = '''\
 """The public checks, and what runs them. Change nothing here."""
@@ -62,16 +42,16 @@ def checks_folder(assignment: Assignment, facts: Facts, rehearsed: Rehearsed) ->
     tables = {file: fields.pop(key) for key, file in OWN_FILES.items()} | {FACTS_FILE: fields}
     texts = {
         "__init__.py": _INIT,
-        "conftest.py": _copy_of(_PACKAGE / "publish/shipped/pytest_hooks.py", "."),
+        "conftest.py": copy_of_module("publish/shipped/pytest_hooks.py", "."),
         PUBLIC_CHECKS: public_checks_copy(assignment),
         FILE_NAME: rehearsed.dumps(),
         **{file: json.dumps(table, indent=1) + "\n" for file, table in tables.items()},
     }
-    return {file: text.encode() for file, text in texts.items()} | {"engine.zip": _engine()}
+    return {file: text.encode() for file, text in texts.items()} | {"engine.zip": engine_zip()}
 
 
 def otter_tests(assignment: Assignment) -> dict[str, str]:
-    test = _copy_of(_PACKAGE / "publish/shipped/otter_test.py", "checks.")
+    test = copy_of_module("publish/shipped/otter_test.py", "checks.")
     public = (check.exercise for check in assignment.checks if check.public)
     return {f"tests/{name}.py": test.replace('"EXERCISE"', json.dumps(name)) for name in public}
 
@@ -100,72 +80,22 @@ def public_checks_copy(assignment: Assignment) -> str:
     text = _edited(text, edits)
     if names:
         lines = text.split("\n")
-        first = next(
-            n
-            for n in tree.body
-            if getattr(n, "module", None) != "__future__" and not isinstance(n, ast.Expr)
-        )
-        lines.insert(first.lineno - 1, f"from . import {', '.join(sorted(names))}")
+        code = (node for node in tree.body if not isinstance(node, ast.Expr))
+        first = next(node for node in code if getattr(node, "module", "") != "__future__")
+        lines.insert(first_line(first) - 1, f"from . import {', '.join(sorted(names))}")
         text = "\n".join(lines)
-    return _importing_from(text, ".")
+    return importing_from(text, ".")
 
 
 def _out_of_reach(assignment: Assignment, tree: ast.Module) -> Iterator[tuple[int, str]]:
-    carried = {"autograder", *(_module_name(path) for path in _carried())}
     for node in ast.walk(tree):
         if isinstance(node, ast.Import | ast.ImportFrom):
             for line, module in imported_modules(node):
-                if module == "autograder" and getattr(node, "module", "") not in carried:
+                if module == "autograder" and not is_carried(getattr(node, "module", "")):
                     allowed = "`from autograder import …` and `from autograder.strategies import …`"
                     yield line, f"this package. Public checks may use {allowed}."
                 elif f"{module}.py" in assignment.workspace.texts:
                     yield line, f"{module}.py. Move what the checks need of it to provided/."
-
-
-@cache
-def _engine() -> bytes:
-    """Not compressed, so that every machine makes the same bytes."""
-    texts: dict[str, str] = {}
-    for path in _carried():
-        inner = path.relative_to(_PACKAGE)
-        texts |= {(folder / "__init__.py").as_posix(): "" for folder in inner.parents[:-1]}
-    for path in _carried():
-        inner = path.relative_to(_PACKAGE)
-        texts[inner.as_posix()] = _copy_of(path, "." * len(inner.parts))
-    with ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, text in sorted(texts.items()):
-            entry = ZipInfo(name)
-            entry.create_system = 3
-            archive.writestr(entry, text)
-    return buffer.getvalue()
-
-
-def _carried() -> list[Path]:
-    paths = (path for pattern in _CARRIED for path in _PACKAGE.glob(pattern))
-    return [path for path in paths if path.stem not in _RUN_ELSEWHERE]
-
-
-def _module_name(path: Path) -> str:
-    return ".".join(path.relative_to(_PACKAGE.parent).with_suffix("").parts).removesuffix(
-        ".__init__"
-    )
-
-
-def _copy_of(path: Path, package: str) -> str:
-    return _importing_from(decode(path.read_bytes()), package)
-
-
-def _importing_from(text: str, package: str) -> str:
-    """`package` takes the place of `autograder.` in its imports."""
-    lines = text.split("\n")
-    for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.ImportFrom) and node.module:
-            top, _, rest = node.module.partition(".")
-            if top == "autograder":
-                lines[node.lineno - 1] = lines[node.lineno - 1].replace(
-                    node.module, package + rest, 1
-                )
-    return "\n".join(lines)
 
 
 def _edited(text: str, edits: list[Edit]) -> str:

@@ -30,10 +30,11 @@ class Checker:
         with chdir(self._handout.folder), redirect_stdout(io.StringIO()):
             hint = next(self._hints(exercise), "") if self._facts.hints is not None else ""
             deprecations = [each for _, outcome in report.outcomes for each in outcome.deprecations]
-            warnings = dict.fromkeys(self._differences(exercise).warnings(deprecations))
-        return replace(
-            report, hint=hint and f"Hint: {hint}", warnings=[f"Warning: {w}" for w in warnings]
-        )
+            differences = self._differences(exercise)
+            unsaid = () if checks else differences.refusals()
+            said = dict.fromkeys([*unsaid, *differences.warnings(deprecations)])
+        warnings = [f"Warning: {each}" for each in said]
+        return replace(report, hint=hint and f"Hint: {hint}", warnings=warnings)
 
     def outcome(self, check: Any) -> Outcome:
         exercise = check.marking.exercise

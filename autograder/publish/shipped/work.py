@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import warnings
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -32,12 +33,12 @@ class Work:
         self.own_modules: list[str] = []
         """Those that it imports, directly or not."""
         for text in chain(cells, helpers):
-            for _, module in imported_modules(ast.parse(text)):
+            for _, module in imported_modules(_parse(text)):
                 if module not in (*self.own_modules, *provided) and _is_local(module):
                     self.own_modules.append(module)
                     helpers += filter(_parses, [_text_of(Path(f"{module}.py"))])
         self.text = "\n".join([*helpers, *cells])
-        self.tree = ast.parse(self.text)
+        self.tree = _parse(self.text)
         built_in = vars(builtins).keys() - bound_names(self.tree)
         self._meanings = {name: f"builtins.{name}" for name in built_in} | dict(_aliases(self.tree))
 
@@ -81,9 +82,14 @@ def _text_of(path: Path) -> str:
     return ""
 
 
+def _parse(text: str) -> ast.Module:
+    with warnings.catch_warnings(action="ignore"):  # Python gave them when it ran the code
+        return ast.parse(text)
+
+
 def _parses(text: str) -> bool:
     with suppress(SyntaxError, ValueError):
-        return bool(ast.parse(text))
+        return bool(_parse(text))
     return False
 
 
