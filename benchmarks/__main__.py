@@ -1,4 +1,5 @@
 import compileall
+import shutil
 import statistics
 import sys
 import tempfile
@@ -149,7 +150,8 @@ class _Bench:
             yield {"Wait": title, "Seconds": f"{statistics.median(waits):.2f}"}
         helps = (timed(BIN / "autograder", "--help").seconds for _ in range(9))
         yield {"Wait": "`autograder --help`", "Seconds": f"{statistics.median(helps):.2f}"}
-        (built := self._new()).mkdir()
+        built = self._new()  # a course of its own, since `build` also writes the handout
+        shutil.copytree(assignment.folder, built / "reference" / assignment.name)
         timed(BIN / "autograder", "build", assignment.name, "--out", built / "dist", cwd=built)
         for title, package in (
             ("our package", built / f"dist/{assignment.name}-autograder.zip"),
