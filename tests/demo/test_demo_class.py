@@ -11,9 +11,10 @@ def test_the_demo_shows_a_varied_class_with_one_copy(tmp_path, capsys):
     assert (len(results), len(graded)) == (30, 29)
 
     # Mixing styles must not make mistakes of its own.
-    diagnoses = [each["diagnosis"] for result in graded for each in result["exercises"]]
-    kinds = {diagnosis["kind"].partition(":")[0] for diagnosis in diagnoses if diagnosis}
-    assert kinds == {"mistake", "not_started", "sign", "syntax_error"}
+    failures = [(r["student"], e) for r in graded for e in r["exercises"] if e["failure"]]
+    planted = ("mistake:", "not_started")
+    odd = [student for student, e in failures if not e["diagnosis"]["kind"].startswith(planted)]
+    assert sorted(odd) == ["s026", "s027"]  # the endless loop and the syntax error
 
     _, pair = (tmp_path / "similarity.csv").read_text().splitlines()
     assert pair.startswith("s020,s025,")
