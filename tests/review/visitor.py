@@ -15,7 +15,7 @@ class Visitor:
         return BeautifulSoup(reply.text, "html.parser")
 
     def crawl(self):
-        """Every address that links lead to, with its page. Similarity takes a process, so not it."""
+        """Each page that links lead to, by its address. Similarity is left out, being slow."""
         seen, waiting = {"/", "/similar"}, ["/"]
         while waiting:
             page = self.open(address := waiting.pop())
