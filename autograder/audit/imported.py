@@ -14,7 +14,7 @@ from autograder.sandbox.launcher import can_isolate
 def failing_checks(assignment: Assignment) -> dict[str, str]:
     """By name, each with the reason."""
     cases, failures = record_cases(assignment), {}
-    for check in assignment.checks:
+    for check in assignment.checks * 2:  # one that changes the notebook's values may pass only once
         try:
             rehearse(assignment, check, cases[check.name])
         except Refusal as refusal:  # without the place, in a file that isn't written yet
