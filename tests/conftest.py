@@ -21,6 +21,13 @@ settings.load_profile("seeded")
 os.environ.setdefault("COLUMNS", "120")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def assignments():
     """A bundled assignment, by name."""

@@ -15,7 +15,7 @@ from autograder.boundary.errors import Raised
 from autograder.boundary.handles import OPERATIONS
 from autograder.boundary.peer import Notes, Peer, Request
 from autograder.boundary.randomness import global_states, set_global_states
-from autograder.values.packer import ARRAY, ATOMS, CODED, Observer, Packed, Packer
+from autograder.values.packer import ARRAY, ATOMS, REFERENCE, Observer, Packed, Packer, TooLarge
 
 LONGEST_PRINTED = 100_000
 _ABSENT = object()
@@ -38,7 +38,9 @@ class Host(Peer):
         self._displaced: dict[str, Any] = {}
         """What names held before the check set or deleted them. It may still know that by name."""
         self._copies: dict[int, Any] = {}
-        self._state_of_argument = Observer(self.libraries).state_of
+        self._observer = Observer(self.libraries)
+        self._state_of = self._observer.state_of
+        self._references_met = 0
 
     def start_case(self) -> None:
         self._answers = []
@@ -58,6 +60,7 @@ class Host(Peer):
         )
 
     def unpack_reference(self, packed: Packed, depth: int) -> Any:
+        self._references_met += packed[1] != "mine"
         if packed[1] == "name":
             return self.find(packed[2])
         if packed[1] != "part":
@@ -74,27 +77,34 @@ class Host(Peer):
         subject = self.find(target)
         if packed_kwargs:
             packed = [*packed, *packed_kwargs.values()]
-        values, before = [], {}
-        for position, each in enumerate(packed):
-            values.append(value := self.unpack(each))
-            if type(each) is list and each[0] != ARRAY and (each[0] == CODED or each[1] == "part"):
-                before[position] = self._state_of_argument(value)
+        references = self._references_met
+        values = list(map(self.unpack, packed))
+        # Copies can be compared with what they came as. The student's own objects can't.
+        before = None if self._references_met == references else list(map(self._state_of, values))
         if operation == "call" and not (asked or packed_kwargs):
             answer = subject(*values)  # nearly every request, so the quickest way
         else:
             answer = self._perform_in_full(subject, request, values, notes)
         self._answers[step] = answer
         for position, each in enumerate(packed):
-            value = values[position]
-            if position in before:
-                has_changed = self._state_of_argument(value) != before[position]
-            elif type(value) is np.ndarray and each[0] == ARRAY:  # its bytes are still at hand
-                has_changed = value.tobytes() != each[3] or value.shape != tuple(each[2])
-            else:
-                continue
-            if has_changed:
+            if type(each) is list and self._has_changed(
+                values[position], each, before[position] if before else None
+            ):
                 notes.setdefault("changed", []).append(position)
         return answer
+
+    def _has_changed(self, value: Any, packed: Packed, before: bytes | None) -> bool:
+        if packed[0] == ARRAY:
+            is_array = type(value) is np.ndarray
+            return is_array and (value.tobytes() != packed[3] or [*value.shape] != packed[2])
+        if packed[0] == REFERENCE and packed[1] != "part":
+            return False  # it is kept in step, or isn't data
+        if before is not None:
+            return self._state_of(value) != before
+        with suppress(TooLarge):
+            if self._observer.pack(value) == packed:
+                return False
+        return self._state_of(value) != self._state_of(self.unpack(packed))
 
     def _perform_in_full(
         self, subject: Any, request: Request, values: list[Any], notes: Notes

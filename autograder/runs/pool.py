@@ -16,6 +16,7 @@ from autograder.errors import Refusal
 from autograder.grading.cases import Cases, record_cases, record_check
 from autograder.grading.result import Result
 from autograder.intake.submission import Submission
+from autograder.runs.case_cache import kept_cases
 from autograder.runs.grader import Grader, error_result
 from autograder.runs.workers import core_count, workers
 
@@ -45,12 +46,14 @@ def _unpickled(folder: Path, files: Mapping[str, bytes], cases: Cases, isolated:
 
 def record_in_parallel(assignment: Assignment) -> Cases:
     """The same cases as `record_cases` gives."""
-    names = [check.name for check in assignment.checks]
     if not any(hasattr(check.test, "hypothesis") for check in assignment.checks):
         return record_cases(assignment)
-    with workers(
-        min(core_count(), MOST_RECORDERS), partial(_take_on, _Job(assignment, {}))
-    ) as pool:
+    return kept_cases(assignment, partial(_record_all, assignment))
+
+
+def _record_all(assignment: Assignment) -> Cases:
+    names, job = [check.name for check in assignment.checks], _Job(assignment, {})
+    with workers(min(core_count(), MOST_RECORDERS), partial(_take_on, job)) as pool:
         return dict(zip(names, pool.map(_record, range(len(names))), strict=True))
 
 

@@ -1,5 +1,6 @@
 """A pool of processes that ends with the process that started it, however that ends."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -36,6 +37,9 @@ def _start(count: int, started: Any, set_up: Callable[[], None] | None) -> None:
         with started.get_lock():
             os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[started.value]])
             started.value += 1
+    # Grading keeps many small objects, and collecting among them took a sixth of its time.
+    gc.freeze()
+    gc.set_threshold(50_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent
     threading.Thread(target=_die_with_parent, daemon=True).start()
     if set_up:

@@ -60,7 +60,7 @@ class Packer:
         if kind is np.float64 or (is_floats and self.is_copying):
             self.room -= value.nbytes  # most values, so the quickest way
             if self.room >= 0:
-                return [ARRAY, "d", value.shape, value.tobytes()]
+                return [ARRAY, "d", [*value.shape], value.tobytes()]
         return self.pack_object(value, depth)
 
     def pack_object(self, value: Any, depth: int) -> Packed:
@@ -74,7 +74,7 @@ class Packer:
             return [
                 ARRAY,
                 "d" if array.dtype == _FLOAT else array.dtype.str,
-                array.shape,
+                [*array.shape],
                 array.tobytes(),
             ]
         if codec := self.codec_of(value):
