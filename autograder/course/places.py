@@ -61,6 +61,12 @@ def with_values(module: ModuleType, values: Mapping[str, Any]) -> ModuleType:
     return other
 
 
+def afresh(module: ModuleType, names: Collection[str]) -> ModuleType:
+    """A module with its own copies of some variables. With none to copy, the module itself."""
+    variables = [name for name in names if not callable(vars(module).get(name, afresh))]
+    return with_values(module, _copies(vars(module), variables)) if variables else module
+
+
 def _copies(namespace: Mapping[str, Any], names: Collection[str]) -> dict[str, Any]:
     copies, memo = {}, dict[int, Any]()
     for name in sorted(namespace.keys() & names):

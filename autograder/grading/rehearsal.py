@@ -23,6 +23,7 @@ from autograder.boundary.randomness import is_seeded, seed_globally
 from autograder.boundary.transcript import Transcript
 from autograder.course.assignment import Assignment, Check
 from autograder.course.interface import interface_of
+from autograder.course.places import afresh
 from autograder.course.workspace import locate_error
 from autograder.errors import Refusal
 from autograder.grading.cases import Case, Cases, decode_cases
@@ -81,7 +82,8 @@ class Rehearsal:
         self.longest_message = self.traffic = 0
         self._body = body_of(check.test)
         self._mentions = names_in(self._body)
-        self._module = assignment.exercise(check.exercise).solution
+        exercise = assignment.exercise(check.exercise)
+        self._module = afresh(exercise.solution, exercise.reads)  # the check may change them
         self._solution = Solution(self._module, interface, is_seeded=is_seeded(self._mentions))
 
     def play(self, case: RehearsedCase, connect: Connect) -> Transcript:
