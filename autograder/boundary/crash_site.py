@@ -39,7 +39,7 @@ def _names_on(code: CodeType, line: int) -> list[tuple[str, str]]:
 
 def _described(value: Any) -> str:
     kind, library = type(value), type(value).__module__.partition(".")[0]
-    if library in ("numpy", "pandas", "scipy", "torch") and getattr(value, "shape", ()):
+    if library in ("numpy", "pandas", "scipy", "torch") and getattr(value, "shape", None):
         noun = "an array" if library == "numpy" else f"a {kind.__name__}"
         return f"{noun} of shape {tuple(value.shape)}"
     if _is_short(value, 2) and len(text := show(value)) <= LONGEST:

@@ -71,7 +71,8 @@ class _Follower:
             case ast.Call(function, args):
                 owner = getattr(function, "value", None)
                 is_method = owner is not None and ast.unparse(owner) not in ("np", "numpy")
-                shapes = [self._shape(each, known) for each in ([owner] * is_method + args)]  # type: ignore[arg-type, operator]
+                operands = [owner, *args] if owner and is_method else args
+                shapes = [self._shape(each, known) for each in operands]
                 if callee(node) in self._functions and not is_method:
                     return self.call(callee(node), shapes)
                 if callee(node) in ("dot", "matmul") and len(shapes) == 2:

@@ -63,6 +63,8 @@ def likeness(actual: Any, expected: Any, tolerance: float) -> float:
         return 1.0
     if actual is None and expected is not None:
         return 0.1
+    if type(actual) in (list, tuple, str) and len(actual) > 10 * (abs(_length(expected)) + 2):
+        return 0.15
     if type(expected) is list and type(actual) in (list, tuple) and _is_exact(expected):
         return _of_items(list(map(repr, actual)), list(map(repr, expected)))
     if type(expected) is int and type(actual) is int:
@@ -82,7 +84,7 @@ def likeness(actual: Any, expected: Any, tolerance: float) -> float:
 
 
 def _length(value: Any) -> int:
-    return len(value) if isinstance(value, list | tuple) or np.ndim(value) else -1
+    return len(value) if isinstance(value, list | tuple | str) or np.ndim(value) else -1
 
 
 def _is_exact(items: Any) -> bool:

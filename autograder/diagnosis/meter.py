@@ -40,7 +40,7 @@ class Meter:
     def _step(self, value: Any = None) -> Any:
         self.steps += 1
         if value is not None and (size := sys.getsizeof(value) // BYTES_IN_A_STEP):
-            self.steps += size**2 if type(value) is int else size
+            self.steps += size if hasattr(value, "shape") else size**2  # all else slows as it grows
         if self.steps > self._limit:
             self.run_out()
         return value

@@ -57,7 +57,7 @@ def functions_behind(
 
 
 def _functions(module: ast.Module) -> dict[str, ast.FunctionDef]:
-    functions = {}
+    functions: dict[str, ast.FunctionDef] = {}
     for node in module.body:
         owner = f"{node.name}." if isinstance(node, ast.ClassDef) else ""
         members = node.body if isinstance(node, ast.ClassDef) else [node]

@@ -47,7 +47,7 @@ class Mend(NamedTuple):
     @property
     def cost(self) -> float:
         """To take code away is a smaller step than to add some."""
-        return (max(self.removed.total() / 2, self.added.total()) or 2) + self.oddity
+        return (max(self.removed.total() / 3, self.added.total()) or 2) + self.oddity
 
 
 @dataclass(eq=False)

@@ -3,13 +3,14 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from autograder.diagnosis import edits
 from autograder.diagnosis.repair.drafts import Edit
 from autograder.diagnosis.repair.pieces import WRAPPERS, Piece, fill, role_of
 from autograder.diagnosis.repair.survey import Site, Survey, may_fit
-from autograder.diagnosis.trees import but, callee
+from autograder.diagnosis.trees import but, callee, rebuilt
 
 _ORDERS = [ast.Lt(), ast.LtE(), ast.Gt(), ast.GtE(), ast.Eq(), ast.NotEq()]
 _ARITHMETIC = [ast.Add(), ast.Sub(), ast.Mult(), ast.Div(), ast.FloorDiv(), ast.MatMult()]
@@ -42,14 +43,30 @@ def small_edits(survey: Survey) -> Iterator[Edit]:
             yield from _at(site, twins, ast.fix_missing_locations(new), slip)
         for new, slip in (*_altered(site, survey), *_replaced(site, survey)):
             yield from _at(site, twins, new, slip)
+    yield from _ties(survey)
+
+
+def _ties(survey: Survey) -> Iterator[Edit]:
+    """To move a tie from one branch to another takes a change in each."""
+    alike = defaultdict[str, dict[ast.AST, ast.AST]](dict)
+    for site in survey.sites:
+        for new, slip in (
+            edits.edits_of(site.node, site.parent) if isinstance(site.node, ast.Compare) else ()
+        ):
+            if slip == edits.TIE:
+                sides = sorted(map(ast.dump, [site.node.left, *site.node.comparators]))
+                alike[str(sides)][site.node] = new
+    yield from (Edit(changes, edits.TIE) for changes in alike.values() if len(changes) > 1)
 
 
 def wrappings(
-    survey: Survey, borrowed: Sequence[Piece], keywords: Sequence[ast.keyword]
+    survey: Survey, borrowed: Sequence[Piece], keywords: Sequence[ast.keyword], *, at_crashes: bool
 ) -> Iterator[Edit]:
     wrappers = [*WRAPPERS, *(each for each in borrowed if "_" in each.holes)]
     for site, twins in _with_twins(survey):
         node = site.node
+        if (node.lineno in survey.crashes) != at_crashes:
+            continue
         if isinstance(node, ast.Call):
             for keyword in (*_CALL.keywords, *keywords):
                 kept = [each for each in node.keywords if each.arg != keyword.arg]
@@ -59,7 +76,11 @@ def wrappings(
             if site.kinds & wrapper.holes["_"] or (not site.kinds and role_of(site) == "answer"):
                 for new in wrapper.filled(site, survey):
                     yield from _at(site, twins, new, wrapper.slip)
-            if isinstance(node, ast.Compare) and len(wrapper.holes) == 1:
+            if isinstance(node, ast.Call) and isinstance(wrapper.node, ast.Call) and node.args:
+                if survey.kinds.get(node.args[0], set()) & wrapper.holes["_"]:
+                    for new in wrapper.filled(replace(site, node=node.args[0]), survey):
+                        yield Edit({node: new}, edits.FUNCTION)
+            elif isinstance(node, ast.Compare) and len(wrapper.holes) == 1:
                 sides = [node.left, *node.comparators]
                 if all(survey.kinds.get(side, set()) & wrapper.holes["_"] for side in sides):
                     yield Edit({side: wrapper.build({"_": side}) for side in sides}, wrapper.slip)
@@ -91,7 +112,7 @@ def _at(site: Site, twins: list[ast.AST], new: ast.AST, slip: str) -> Iterator[E
     if _is_pointless(site, new):
         return
     yield Edit({site.node: new}, slip)
-    if len(twins) > 1:
+    if len(twins) > 1 and not isinstance(site.node, ast.Constant):
         yield Edit(dict.fromkeys(twins, new), slip)
 
 
@@ -99,6 +120,8 @@ def _is_pointless(site: Site, new: Any) -> bool:
     """As `x <= x` and `x * 1` are. They only switch code off, which other edits do in the open."""
     parent = new if isinstance(new, ast.BinOp) else site.parent
     operands = [new if e is site.node else e for e in ast.iter_child_nodes(parent)]
+    if isinstance(parent, ast.Compare) and isinstance(new, ast.Call) and callee(new) == "sorted":
+        return True
     if isinstance(parent, ast.Compare) and isinstance(new, ast.Name):
         return sum(getattr(each, "id", "") == new.id for each in operands) > 1
     if not isinstance(parent, ast.BinOp | ast.AugAssign):
@@ -124,8 +147,8 @@ def _altered(site: Site, survey: Survey) -> edits.Edits:
         case ast.Compare(_, [ast.In() | ast.NotIn()]):
             pass
         case ast.Compare(_, [old]):
-            others = (new for new in _ORDERS if type(new) is not type(old))
-            yield from ((but(node, ops=[new]), "a wrong comparison") for new in others)
+            for order in (each for each in _ORDERS if type(each) is not type(old)):
+                yield but(node, ops=[order]), "a wrong comparison"
         case ast.BinOp() if not site.kinds & {"list", "tuple", "str"}:
             others = (new for new in _ARITHMETIC if type(new) is not type(node.op))
             yield from ((but(node, op=new), edits.OPERATOR) for new in others)
@@ -139,9 +162,7 @@ def _altered(site: Site, survey: Survey) -> edits.Edits:
             for other in _NEIGHBOURS.get(callee(node), ()):
                 yield edits.calling(node, other), edits.FUNCTION
             for part in (*args, *keywords):
-                rest = {"args": [*args], "keywords": [*keywords]}
-                rest["args" if part in args else "keywords"].remove(part)
-                yield but(node, **rest), "an argument too many"
+                yield rebuilt(node, {part: []}), "an argument too many"
             inner = [*args, getattr(function, "value", None)]
             yield from ((each, "a call too many") for each in inner if each in survey.kinds)
             if callee(node) == "insert" and len(args) == 2:
@@ -167,8 +188,13 @@ def _replaced(site: Site, survey: Survey) -> edits.Edits:
     if isinstance(node, ast.Name | ast.Constant | ast.Attribute | ast.Subscript) or is_free:
         kinds = frozenset() if is_free or (is_stored and type(node) is ast.Name) else site.kinds
         yield from ((each, _VARIABLE) for each in survey.variables(site, kinds))
+    if node.lineno in survey.crashes and isinstance(site.parent, ast.AugAssign):
+        yield from ((fill("[_]", each), _VARIABLE) for each in survey.variables(site))
+    if "int" in site.kinds and (is_free or isinstance(site.parent, ast.Assign)):
+        sized = survey.variables(site, frozenset({"list", "tuple", "vector", "matrix"}))
+        yield from ((fill("len(_)", each), "a wrong value") for each in sized)
     if role_of(site) == "answer":
-        values = ["0", "True", "False", "[]"]
+        values = survey.plain_answers
     elif isinstance(node, ast.Constant):
         values = ["True", "False"] if type(node.value) is bool else ["0", "1", "2", "-1"]
         if type(node.value) is float and 0 < abs(node.value) < 0.1:  # a guard or a tolerance

@@ -39,10 +39,8 @@ class Patch:
         new = [
             line for _, text, _ in self.texts(draft) for line in text.split("\n") if _is_code(line)
         ]
-        keys = ([_without_comment(line) for line in lines] for lines in ([e[1] for e in old], new))
-        hunks = [
-            e[1:] for e in SequenceMatcher(None, *keys, False).get_opcodes() if e[0] != "equal"
-        ]
+        matcher = SequenceMatcher(None, [_bare(e) for _, e in old], list(map(_bare, new)), False)
+        hunks = [each[1:] for each in matcher.get_opcodes() if each[0] != "equal"]
         # What goes in after the last line is shown with that line.
         hunks = [(i - 1, j, k - 1, m) if i == len(old) else (i, j, k, m) for i, j, k, m in hunks]
 
@@ -60,7 +58,7 @@ class Patch:
             yield Edit(place, slip, "\n".join(before), "\n".join(new[k:m]))
 
     def _lines(self, node: Any, indent: str, keyword: str = "if") -> list[str]:
-        origin = getattr(node, "origin", None)
+        origin: Any = getattr(node, "origin", None)
         if _is_unchanged(node) and self._owns_its_lines(origin):
             lines = self._moved(self._source(origin), origin, indent)
         elif not isinstance(node, _COMPOUND):
@@ -144,5 +142,5 @@ def _is_code(line: str) -> bool:
     return bool(line.strip()) and not line.lstrip().startswith("#")
 
 
-def _without_comment(line: str) -> str:
+def _bare(line: str) -> str:
     return re.sub(r"\s*(#[^'\"]*)?$", "", line)

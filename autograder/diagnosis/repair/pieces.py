@@ -132,7 +132,7 @@ def _abstracted(site: Site, survey: Survey, inner: ast.AST | None, slip: str) ->
 
     node = rebuilt(site.node, {inner: hole("_", inner)} if inner else {})
     variables = {ast.unparse(each) for each in survey.variables(site)} - _own_names(node) - {"self"}
-    uses = [n for n in ast.walk(node) if isinstance(n, ast.Name | ast.Attribute)]
+    uses: list[ast.AST] = [n for n in ast.walk(node) if isinstance(n, ast.Name | ast.Attribute)]
     used = dict.fromkeys(text for text in map(ast.unparse, uses) if text in variables)
     if len(used) <= len(_HOLES) and len(labels_of(node)) <= LARGEST_PIECE:
         names = dict(zip(used, _HOLES, strict=False))
@@ -164,6 +164,7 @@ WRAPPERS = [
     piece("_[::-1]", "an order that is reversed", _="list tuple vector"),
     piece("_[:_a]", edits.BOUNDS, _="items array", _a="int"),
     piece("_a[_]", "a position in place of its item", _="int", _a="items array"),
+    piece("reversed(_)", "a loop that runs the wrong way", _="range"),
     piece("range(_)", edits.BOUNDS, _="int"),
     piece("range(len(_))", "items in place of their positions", _="items array"),
     piece("len(_)", "a missing `len`", _="sized"),
@@ -182,7 +183,7 @@ WRAPPERS = [
 _RETURN = "a missing `return`"
 
 STATEMENTS = [
-    *(piece(f"return {value}", _RETURN) for value in ("0", "True", "False", "[]")),
+    *(piece(f"return {value}", _RETURN) for value in ("True", "False")),
     *(piece(jump, f"a missing `{jump}`") for jump in ("break", "continue")),
     *(piece(f"_a {op}= 1", "a count that isn't updated", _a="int") for op in "+-"),
     *(

@@ -17,7 +17,12 @@ from autograder.diagnosis.repair.survey import Site, Survey
 from autograder.diagnosis.signs import IN_PLACE
 from autograder.diagnosis.trees import but, callee, rebuilt
 
-MISSPELT = "a misspelt name"
+MISSPELT, UNDEFINED, NO_RETURN = "a misspelt name", "a wrong name", "a missing `return`"
+NO_RESULT, BRACKETS = "the use of a result that is None", "the wrong kind of brackets"
+EQUALS = "`==` in place of `=`"
+UNCALLED = "a method that isn't called"
+FLOORS = {UNCALLED: 0.6, EQUALS: 0.8, MISSPELT: 0.8, NO_RESULT: 0.75, BRACKETS: 0.7, UNDEFINED: 0.6}
+"""The least that these edits count for. They uncover other faults, so answers may get no nearer."""
 
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined|local variable '(\w+)'")
 _NO_ATTRIBUTE = re.compile(r"has no attribute '(\w+)'")
@@ -25,7 +30,6 @@ _ATTRIBUTES = sorted(
     {name for each in (list, dict, str, np.ndarray, np, math) for name in dir(each)}
 )
 _COPIES = ("list(_)", "_.copy()", "np.array(_, dtype=float)")
-_EMPTY_ANSWERS = ("0", "[]", "False", "True", "None", "_")
 
 
 def is_blocked(survey: Survey) -> bool:
@@ -38,13 +42,13 @@ def prompted_edits(survey: Survey, defaults: dict[str, ast.expr]) -> Iterator[Ed
     errors = " ".join(dict.fromkeys(survey.errors))
     for found in dict.fromkeys(_UNDEFINED.findall(errors)):
         yield from _for_a_name("".join(found), survey)
+    for site in survey.statements:
+        yield from _for_a_lost_result(site)
     if is_blocked(survey):
         return
     for site in survey.expressions:
         if site.node.lineno in survey.crashes:
             yield from _for_an_error(site, errors, survey)
-    for site in survey.statements:
-        yield from _for_none(site)
     for scope in dict.fromkeys(site.scope for site in survey.statements):
         if isinstance(scope, ast.FunctionDef):
             body = [site for site in survey.sites if site.block is scope.body]
@@ -60,13 +64,12 @@ def _for_a_name(name: str, survey: Survey) -> Iterator[Edit]:
         return
     uses = [site for site in uses if site.scope is failing.scope]
     known = [ast.unparse(each) for each in survey.variables(failing)]
-    spelt = difflib.get_close_matches(name, [*sorted(survey.globals), *vars(builtins)], 3, 0.6)
-    for other in dict.fromkeys([*known, *spelt, f"np.{name}", f"self.{name}", repr(name)]):
-        slip = MISSPELT if difflib.get_close_matches(name, [other]) else "a wrong name"
-        renamed = {site.node: _renamed(site, name, fill(other)) for site in uses}
-        yield Edit(renamed, slip)
-        if len(uses) > 1:
-            yield Edit({failing.node: renamed[failing.node]}, slip)
+    spelt = difflib.get_close_matches(name, [*sorted(survey.globals), *vars(builtins)], 2, 0.75)
+    spelt += [f"np.{name}"] * ("np" in survey.globals and name in vars(np))
+    spelt += [repr(name)] * isinstance(failing.parent, ast.Compare)
+    for other in dict.fromkeys([*known, *spelt]) if is_blocked(survey) else ():
+        slip = MISSPELT if difflib.get_close_matches(name, [other]) else UNDEFINED
+        yield Edit({site.node: _renamed(site, fill(other)) for site in uses}, slip)
     top = next(site.node for site in survey.sites if site.block and site.scope is failing.scope)
     starts = ["[]", "0", *(t.format(each) for each in known for t in ("{}", "{}[0]"))]
     yield from (
@@ -83,7 +86,7 @@ def _own_nodes(site: Site) -> list[Any]:
     return [] if site.block else [site.node, callee_]
 
 
-def _renamed(site: Site, name: str, new: ast.expr) -> Any:
+def _renamed(site: Site, new: ast.expr) -> Any:
     return but(site.node, func=new) if isinstance(site.node, ast.Call) else new
 
 
@@ -114,13 +117,18 @@ def _for_an_error(site: Site, errors: str, survey: Survey) -> Iterator[Edit]:
             yield Edit({node: fill(text, node.func, node.args[0])}, "a call of no function")
     is_index = isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice)
     if is_index and "not subscriptable" in errors:
-        yield Edit({node: fill("_(_a)", node.value, node.slice)}, "the wrong brackets")
+        yield Edit({node: fill("_(_a)", node.value, node.slice)}, BRACKETS)
 
 
-def _for_none(site: Site) -> Iterator[Edit]:
-    node, slip = site.node, "the use of a result that is None"
+def _for_a_lost_result(site: Site) -> Iterator[Edit]:
+    node, slip = site.node, NO_RESULT
     call = getattr(node, "value", None)
-    if isinstance(node, ast.Assign | ast.Return) and isinstance(call, ast.Call):
+    match node:
+        case ast.Expr(ast.Compare(ast.Name() | ast.Subscript() as target, [ast.Eq()], [value])):
+            yield Edit({node: [fill("_ = _a", target, value)]}, EQUALS)
+        case ast.Expr(ast.Attribute() as method):
+            yield Edit({node: [but(node, value=fill("_()", method))]}, UNCALLED)
+    if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and isinstance(call, ast.Call):
         owners = [*call.args[:1], getattr(call.func, "value", None)]
         for owner in filter(None, owners) if callee(call) in IN_PLACE else ():
             done = ast.copy_location(ast.Expr(call), node)
@@ -131,15 +139,20 @@ def _for_none(site: Site) -> Iterator[Edit]:
 def _for_a_function(function: ast.FunctionDef, body: list[Site], survey: Survey) -> Iterator[Edit]:
     first, last = body[0].node, body[-1].node
     variables = survey.variables(body[0])
-    if not isinstance(last, ast.Return):
-        answers = [fill(text, each) for each in variables for text in ("_", "len(_)")]
-        for answer in (*answers, *map(fill, _EMPTY_ANSWERS[:4])):
+    answers = [*map(fill, survey.plain_answers), *variables]
+    answers += [fill("len(_)", each) for each in variables if "0" in survey.plain_answers]
+    for ending in (fill("return _", answer) for answer in answers):
+        if "None" in " ".join(survey.errors) and not isinstance(last, ast.Return):
             kept = [] if isinstance(last, ast.Pass) else [last]
-            yield Edit({last: [*kept, fill("return _", answer)]}, "a missing `return`")
+            yield Edit({last: [*kept, ending]}, NO_RETURN)
+        for loop in (site.node for site in body if isinstance(site.node, ast.For | ast.While)):
+            if not loop.orelse and any(isinstance(each, ast.Break) for each in ast.walk(loop)):
+                new = but(loop, orelse=[ending])
+                yield Edit({loop: [new]}, "no case for a loop that finds nothing")
     for name in (each.arg for each in function.args.args):
         kinds, parameter = survey.kinds_of(body[0], name), fill(name)
         if kinds & {"list", "tuple", "str", "dict", "set"}:
-            for answer in _EMPTY_ANSWERS:
+            for answer in survey.plain_answers or ["_"]:
                 guard = fill(f"if not _: return {answer}", parameter)
                 yield Edit({first: [guard, first]}, f"no case for an empty `{name}`")
         for text in _COPIES if kinds & {"list", "tuple", "vector", "matrix", "dict"} else ():

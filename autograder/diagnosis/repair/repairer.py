@@ -6,6 +6,7 @@ import logging
 import marshal
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from difflib import get_close_matches
 from functools import cache, partial
 from typing import Any
 
@@ -159,13 +160,18 @@ def _editable(work: Work, exercise: Exercise, names: list[str], given: frozenset
     """The exercise, and the helpers and plain constants in its file that it uses."""
     written, top = work.written[exercise.name], exercise.name.partition(".")[0]
     wanted = work.uses([exercise.name]) - {name.partition(".")[0] for name in names} - given
-    last = {n: e for e in written.source.statements if e in work.selection.needed for n in e.binds}
+    needed = [each for each in written.source.statements if each in work.selection.needed]
+    last = {name: each for each in needed for name in each.binds}
+    for each in written.source.statements:  # a helper whose name is misspelt wasn't loaded
+        name = getattr(each.node, "name", "")
+        if name not in (*last, *names) and get_close_matches(name, wanted - last.keys(), 1, 0.8):
+            last[name], wanted = each, wanted | {name}
     return [
         each.node
         for each in written.source.statements
         if each is written.statement
-        or (each in last.values() and each.binds and each.binds <= wanted and _is_cheap(each.node))
-        or (exercise.kind == "variable" and top in each.binds and each in work.selection.needed)
+        or (each in last.values() and each.binds <= wanted and _is_cheap(each.node))
+        or (exercise.kind == "variable" and top in each.binds and each in needed)
     ]
 
 

@@ -74,7 +74,7 @@ def _choice(variants: Variants, fork: Callable[..., Any]) -> Any:
     if len(variants) == 1:
         return variants[0][1]
     half = len(variants) // 2
-    test = ast.Compare(_EDIT, _BELOW, [ast.Constant(variants[half][0], **ANYWHERE)], **ANYWHERE)
+    test = _compared(_BELOW, variants[half][0])
     return fork(test, _choice(variants[:half], fork), _choice(variants[half:], fork), **ANYWHERE)
 
 
@@ -83,5 +83,8 @@ def _branch(test: ast.expr, body: Any, orelse: Any, **place: Any) -> list[ast.st
 
 
 def _test(operators: list[Any], variants: Variants) -> ast.expr:
-    numbers: Any = frozenset(number for number, _ in variants)
-    return ast.Compare(_EDIT, operators, [ast.Constant(numbers, **ANYWHERE)], **ANYWHERE)
+    return _compared(operators, frozenset(number for number, _ in variants))
+
+
+def _compared(operators: list[Any], value: Any) -> ast.expr:
+    return ast.Compare(_EDIT, operators, [ast.Constant(value, **ANYWHERE)], **ANYWHERE)

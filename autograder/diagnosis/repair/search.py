@@ -3,6 +3,7 @@
 import ast
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,11 +15,11 @@ from autograder.diagnosis.repair.survey import Survey
 from autograder.diagnosis.repair.trials import NO_VALUE
 from autograder.diagnosis.trees import labels_of
 
-WORK = 750_000
+WORK = 800_000
 WORK_FOR_A_SMALLER_ONE = 100_000
 BEAM = 8
 """How many of one round's edits are kept."""
-ALWAYS_SMALL, SMALL_SHARE = 8, 0.45
+ALWAYS_SMALL, SMALL_SHARE = 9, 0.5
 """A repair may change this many nodes, or this share of them."""
 IDLE_SHARE = 0.3
 
@@ -34,6 +35,12 @@ class _Task(NamedTuple):
     draft: Draft
     score: float
     round: int
+
+
+def _rank(child: tuple[Draft, float, int]) -> tuple[bool, float]:
+    draft, score, _ = child
+    floor = prompts.FLOORS.get(draft.mends[-1].edit.slip, 0)
+    return score < 1, LOSS_OF_A_NODE * draft.cost - max(score, floor)
 
 
 class Search:
@@ -85,13 +92,15 @@ class Search:
 
     def _edits(self, survey: Survey, round_: int) -> Iterator[Edit]:
         """The likelier and the fewer they are, the earlier their round."""
+        wrappings = partial(expressions.wrappings, survey, self._pieces, self._models.keywords)
         if round_ == 0:
             yield from prompts.prompted_edits(survey, self._models.defaults)
         elif round_ == 1:
             yield from expressions.small_edits(survey)
             yield from statements.rearrangements(survey)
+            yield from wrappings(at_crashes=True)
         elif round_ == 2:
-            yield from expressions.wrappings(survey, self._pieces, self._models.keywords)
+            yield from wrappings(at_crashes=False)
         else:
             yield from statements.insertions(survey, self._pieces)
             yield from expressions.replacements(survey, self._pieces)
@@ -106,7 +115,7 @@ class Search:
         self, draft: Draft, found: list[tuple[Edit, float, int]], survey: Survey, round_: int
     ) -> None:
         children = [(draft.edited(e, ODDITY_OF_A_ROUND[round_]), s, b) for e, s, b in found]
-        children.sort(key=lambda each: (each[1] < 1, LOSS_OF_A_NODE * each[0].cost - each[1]))
+        children.sort(key=_rank)
         unread = survey.unread_variables()
         hopefuls, kept, echoes = self.bench.hopefuls, 0, Counter[int]()
         for child, score, behaviour in children:
@@ -120,18 +129,20 @@ class Search:
                     self._accept(child)
                     continue
             mend = child.mends[-1]
-            # To mend a name or a crash uncovers other faults, so answers needn't come nearer.
-            gain = 0.5 * (mend.edit.slip == prompts.MISSPELT) + 0.25 * bool(unread & {*mend.added})
-            gain += 0.2 * (mend.line in survey.crashes and score < NO_VALUE)
-            is_better = score + gain > survey.score + 0.003
+            floor = max(
+                prompts.FLOORS.get(mend.edit.slip, 0) + 0.1 * bool(unread & mend.added.keys()),
+                0.4 * (mend.line in survey.crashes and score < NO_VALUE),
+            )
+            is_better = floor > 0.3 or score > survey.score + 0.003
             if (
-                kept < (BEAM if is_better else 2 * (round_ < 2))
-                and echoes[behaviour] <= 2 + 9 * gain
+                kept < (BEAM if is_better else 2 * (round_ == 1))
+                and echoes[behaviour] <= 2 + 5 * floor
             ):
                 kept += 1
                 echo = LOSS_OF_AN_ECHO * self._behaviours[behaviour] + 0.1 * (not is_better)
                 self._behaviours[behaviour] += 1
-                self._queue.append(_Task(child, min(score + gain, 0.98) - echo, 0))
+                promise = max(score + 0.15 * bool(unread & mend.added.keys()), floor + score / 10)
+                self._queue.append(_Task(child, min(promise, 0.98) - echo, 0))
 
     def _accept(self, draft: Draft) -> None:
         for mend in draft.mends[:-1]:  # an edit may have seemed to help, and not be needed
@@ -154,7 +165,7 @@ class Search:
         kept = sum(not site.block and site.node.tag in own for site in survey.sites)
         if sum(mend.added.total() for mend in draft.mends) > 2 * kept:
             return True
-        if sum(m.added.total() for m in draft.mends if m.oddity > 1) < 3 or not self.bench.probes:
+        if sum(m.added.total() for m in draft.mends if m.oddity) < 4 or not self.bench.probes:
             return False
         cuts = [
             e

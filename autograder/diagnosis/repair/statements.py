@@ -70,6 +70,9 @@ def _reworded(site: Site, survey: Survey) -> Iterator[tuple[list[Any], str]]:
             yield [but(node, orelse=[])], "a branch too many"
         case ast.For(target, _, body) | ast.While(target, body):
             yield body, "a loop too many"
+            for items in survey.variables(site, frozenset({"list"})) if not site.in_loop else ():
+                again = but(fill("for turn in range(len(_)): pass", items), body=[but(node)])
+                yield [again], "one pass where several are needed"
             if isinstance(target, ast.Tuple):
                 yield [but(node, target=but(target, elts=target.elts[::-1]))], edits.ORDER
         case ast.Break() | ast.Continue() | ast.Return():
@@ -110,7 +113,9 @@ def _moves(site: Site) -> Iterator[Edit]:
     for field, block in blocks_of(node) if not isinstance(node, ast.Try | ast.Match) else ():
         for inner in (each for each in block if not isinstance(each, ast.Return)):
             yield from moving([inner], [but(inner), node], PLACE)
-        for count in range(1, MOST_MOVED + 1):
+        if site.in_loop and isinstance(node, ast.If):
+            yield Edit({block[-1]: [block[-1], fill("break")]}, "a missing `break`")
+        for count in range(1, 2 * MOST_MOVED):
             if count < len(block) + (field == "orelse"):
                 yield from moving(block[-count:], [node, *map(but, block[-count:])], INDENTATION)
             if count <= len(below):

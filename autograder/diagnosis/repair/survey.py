@@ -11,6 +11,9 @@ from autograder.diagnosis.trees import blocks_of, but, descendants
 Kinds = frozenset[str]
 """As `trials.kind_of` names them. None are known of code that wasn't reached."""
 
+_PLAIN = {"int": ["0"], "float": ["0"], "bool": ["True", "False"], "list": ["[]"], "tuple": ["()"]}
+_PLAIN |= {"str": ["''"], "dict": ["{}"], "NoneType": ["None"]}
+
 Variable = tuple[ast.expr, Kinds]
 
 
@@ -42,9 +45,11 @@ class Survey:
         self.expressions: list[Site] = []
         """These two hold only what failing probes reach, since no other code is to blame."""
         self.errors: list[str] = []
-        """One for each failing probe; empty where it raised nothing."""
+        """One for each failing probe; "None" for that answer, and empty for any other."""
         self.crashes: set[int] = set()
         self.globals: set[str] = set()
+        self.plain_answers: list[str] = []
+        """Literals of the kinds that the exercise returns."""
         self.kinds: dict[ast.AST, Kinds] = {}
         self._variables = defaultdict[ast.AST, dict[str, Variable]](dict)
 
@@ -58,6 +63,7 @@ class Survey:
             if site.statement in reached and getattr(site.scope, "name", 0) not in self._spared:
                 (self.statements if site.block else self.expressions).append(site)
             self._note_variables(site)
+        self.plain_answers = [text for kind in seen["answers"] for text in _PLAIN.get(kind, ())]
         self.errors = [str(text) for text, _ in seen["errors"]]
         self.crashes = {line for text, line in seen["errors"] if not text.startswith("Endless")}
         self.globals, self.score = set(seen["names"]), float(seen["score"])

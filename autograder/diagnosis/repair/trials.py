@@ -18,8 +18,8 @@ LEADING = 3
 SLACK = 0.7
 """It is dropped too once it has lost this much likeness."""
 STEPS_OF_A_PROBE = 5_000
-STEPS_OF_A_CHECK = 60_000
-NO_VALUE = 0.1
+STEPS_OF_A_CHECK = 50_000
+NO_VALUE = 0.05
 
 Outcome = tuple[float, Any]
 """The likeness of an answer, and something that is equal for equal answers."""
@@ -72,7 +72,7 @@ class Trials(Meter):
 
     def run_out(self) -> None:
         if self._is_checked:  # the check's later cases mustn't each take as long
-            self.allowance = max(200, self.allowance // 8)
+            self.allowance = max(200, self.allowance // 16)
         raise Endless
 
     def survey(self, code: bytes) -> dict[str, Any]:
@@ -100,6 +100,7 @@ class Trials(Meter):
             "kinds": {number: sorted(found) for number, found in seen.items()},
             "reached": sorted(reached) if self._probes else None,
             "errors": errors,
+            "answers": sorted({kind_of(probe.expected) for probe in self._probes}),
             "names": [name for name in self._names if not name.startswith("__")],
             "score": sum(scores.values()) / (len(scores) or 1),
         }
@@ -151,6 +152,7 @@ class Trials(Meter):
             if isinstance(answer, Iterator):
                 answer = list(islice(answer, STEPS_OF_A_PROBE))
             is_kept = probe.may_change or frozen(given) == before
+            self._error = "None" * (answer is None), 0
             answer = given if probe.wants == "arguments" else answer
             if (key := frozen(answer)) not in probe.likenesses:
                 score = probe.likenesses[key] = _likeness(answer, probe)
@@ -175,7 +177,7 @@ class Trials(Meter):
 def _likeness(answer: Any, probe: Probe) -> float:
     """The first answer is the student's. It tells how strict the check is."""
     if probe.wants == "anything":
-        return 1.0 if answer is not None else NO_VALUE
+        return 1.0 if answer is not None else 0.1
     if not probe.tolerance:
         first = gap(answer, probe.expected)
         probe.tolerance = max(1e-7, 3 * first if probe.has_passed else min(3e-3, first / 30))
