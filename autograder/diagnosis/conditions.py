@@ -44,7 +44,7 @@ def condition_of(evidence: Evidence) -> str:
             chances[fact] = math.comb(meeting, len(failing)) / math.comb(total, len(failing))
     if chances and chances[best := min(chances, key=chances.__getitem__)] < CHANCE:
         return f"fails only when {best}"
-    certain = _unique(failing, passing)
+    certain = _unique(failing, passing) if len(failing) < 2 * len(passing) else []
     edge = next((fact for fact in certain if fact.endswith(("is empty", "is 0"))), "")
     return edge and f"always fails when {edge}, and on some other calls"
 

@@ -21,9 +21,9 @@ EDITS_IN_A_SCHEMA = 400
 # Work is counted in units of about a microsecond.
 WORK_OF_A_NODE = 40
 WORK_OF_AN_EDIT = 45
-WORK_OF_A_RUN = 8
+WORK_OF_A_RUN = 7
 WORK_OF_A_STEP = 0.4
-WEIGHT_OF_ARRAYS = 6
+WEIGHT_OF_ARRAYS = 7
 
 _IN_THE_SANDBOX = ("trees", "meter", "likeness", "repair.trials")
 _LOADER = """
@@ -57,7 +57,7 @@ class Bench:
         self.probes: list[Any] = []
         self._has_many_answers = exercise.task.many_answers
         self.weight = 1
-        self.work = 0.0
+        self.work = self._done = 0.0
 
     @property
     def hopefuls(self) -> int:
@@ -101,7 +101,8 @@ class Bench:
 
     def _call(self, method: str, *args: Any) -> Any:
         answer, runs, steps = self._ask(method, *args)
-        self.work += self.weight * (WORK_OF_A_RUN * abs(runs) + WORK_OF_A_STEP * abs(steps))
+        done = max(self._done, WORK_OF_A_RUN * runs + WORK_OF_A_STEP * steps)
+        self.work, self._done = self.work + self.weight * (done - self._done), done
         return answer
 
 

@@ -47,7 +47,10 @@ class Mend(NamedTuple):
     @property
     def cost(self) -> float:
         """To take code away is a smaller step than to add some."""
-        return (max(self.removed.total() / 3, self.added.total()) or 2) + self.oddity
+        removed, added = self.removed.total(), self.added.total()
+        return self.oddity + (
+            max(removed / 3, added) if added else 0.6 + removed / 30 if removed else 2
+        )
 
 
 @dataclass(eq=False)

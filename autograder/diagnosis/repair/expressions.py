@@ -127,6 +127,8 @@ def _is_pointless(site: Site, new: Any) -> bool:
     if not isinstance(parent, ast.BinOp | ast.AugAssign):
         return False
     neutral = (0,) if isinstance(parent.op, ast.Add | ast.Sub) else (0, 1)
+    if operands[0] is new and getattr(new, "value", None) == 0:
+        return True
     is_changed = parent is new or operands[-1] is new
     return is_changed and isinstance(operands[-1], ast.Constant) and operands[-1].value in neutral
 
@@ -141,7 +143,11 @@ def _altered(site: Site, survey: Survey) -> edits.Edits:
         yield from ((fill(text, node), edits.OFF_BY_ONE) for text in ("_ + 1", "_ - 1"))
     if role_of(site) == "test" and not isinstance(node, ast.Compare | ast.UnaryOp):
         yield fill("not _", node), edits.BACKWARDS
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.MatMult | ast.FloorDiv | ast.Mod):
+        yield from ((side, "a factor too many") for side in (node.left, node.right))
     match node:
+        case ast.IfExp(_, body, orelse):
+            yield from ((each, "a condition too many") for each in (body, orelse))
         case ast.Compare(left, [_], [ast.List([]) | ast.Tuple([]) | ast.Constant(None | "")]):
             yield from ((fill(t, left), "a wrong test for emptiness") for t in ("not _", "_"))
         case ast.Compare(_, [ast.In() | ast.NotIn()]):
@@ -176,7 +182,8 @@ def _altered(site: Site, survey: Survey) -> edits.Edits:
             yield but(other, elts=items), "a value of the wrong type"
             yield from ((item, "a value of the wrong type") for item in items)
         case ast.Slice(lower, upper):
-            yield from ((but(node, **{end: None}), edits.BOUNDS) for end in ("lower", "upper"))
+            if (lower and upper) or isinstance(site.parent, ast.Tuple):
+                yield from ((but(node, **{end: None}), edits.BOUNDS) for end in ("lower", "upper"))
             yield but(node, lower=upper, upper=lower), edits.BOUNDS
 
 

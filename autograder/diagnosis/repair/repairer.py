@@ -81,7 +81,7 @@ class Repairer:
 
     def _search(self, exercise: Exercise, work: Work, start: Draft, help_: Help) -> Draft | None:
         """In a process that meets pieces of the solution, and is then thrown away."""
-        examiner, models = self._examiner, self._models(exercise)
+        examiner = self._examiner
         rehearsals = [*examiner.rehearsals_of(exercise), *self._fresh(exercise, 1)]
         search = None
         program = _with_trials(work, exercise, self._assignment.names, help_)
@@ -92,9 +92,11 @@ class Repairer:
             bench.install(start.tree)
             own = examiner.rehearsals_of(exercise)
             bench.learn([self._judge.verdict(each, process) for each in own], FIRST_PROBES)
+            bench.install(start.tree)
+            bench.work = 0  # an endless loop has just used up much of it
             bench.weight = WEIGHT_OF_STAND_INS if relay.called else bench.weight
             passes = partial(self._passes, bench, process, rehearsals)
-            search = Search(bench, models, passes, start)
+            search = Search(bench, self._models(exercise), passes, start)
             search.run()
         return search and search.best
 

@@ -54,10 +54,10 @@ class Trials(Meter):
         names.update(self.names, __see__=self._see)
 
     def __call__(self, method: str, *args: Any) -> tuple[Any, int, int]:
-        """A method's answer, and how many runs and steps it took."""
-        runs, steps, self._is_checked = self._runs, self.steps, False
+        """A method's answer, and how many runs and steps there have been so far."""
+        self._is_checked = False
         with np.errstate(all="ignore"):
-            return getattr(self, method)(*args), self._runs - runs, self.steps - steps
+            return getattr(self, method)(*args), self._runs, self.steps
 
     def add(self, probes: list[Any]) -> None:
         self._probes[:0] = [Probe(*each) for each in probes]
