@@ -1,5 +1,11 @@
 """Explain a failed exercise. Whatever is claimed has been seen in the code or on its calls.
 
-`diagnoser` puts together what `mistakes`, `signs`, `crashes`, `patterns` and `conditions` find in
-the `evidence`. `repair` comes later, when the marks are saved.
+`diagnoser` puts a result together, from what these find:
+
+- `behaviour` reads the calls (`evidence`): for a listed mistake (`mistakes`), when it fails
+  (`conditions`), how (`patterns`, `crashes`), and which call to show (`examples`, `scripts`).
+- `signs` and `broadcasts` read the code.
+- `causes` names the group.
+
+`repair` comes later, when the marks are saved. It shares `edits` with the audit's mutants.
 """

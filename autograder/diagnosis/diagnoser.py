@@ -92,7 +92,7 @@ class Diagnoser:
         if sign and (sign.symptom or sign.kind in ("raise_above", "broadcast") or not place):
             file = work.written[evaluation.exercise.name].source.listing.file
             place = explanations.place_of(work, file, sign.line)
-            if not seen.mistake:
+            if not (seen.mistake or evaluation.halt):
                 kind, words = f"sign:{sign.kind}", [sign.message, *words * bool(seen.pattern)]
                 cause = Cause(kind, sign.heading)
         words += [f"It {seen.condition}." * bool(seen.condition), sign.message if sign else ""]

@@ -218,9 +218,9 @@ def _spelled(value: Any) -> str:
 
 
 def _is_wild(answer: Any) -> bool:
-    """As on a singular matrix, or where the steps ran out."""
+    """As on a singular matrix, where the steps ran out, or where the sandbox is more lenient."""
     if isinstance(answer, Raised):
-        return answer.error in ("LinAlgError", Endless.__name__)
+        return answer.error in ("LinAlgError", Endless.__name__) or "scalars" in answer.message
     return (values := numbers(answer)) is not None and bool((np.abs(values) > 1e9).any())
 
 
