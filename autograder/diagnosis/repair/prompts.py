@@ -7,6 +7,7 @@ import math
 import re
 import sys
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from autograder.diagnosis.repair.drafts import Edit
 from autograder.diagnosis.repair.pieces import fill
 from autograder.diagnosis.repair.survey import Site, Survey
 from autograder.diagnosis.signs import IN_PLACE
-from autograder.diagnosis.trees import but, callee, names_in, rebuilt
+from autograder.diagnosis.trees import but, callee, rebuilt
 
 MISSPELT, UNDEFINED, NO_RETURN = "a misspelt name", "a wrong name", "a missing `return`"
 NO_RESULT, BRACKETS = "the use of a result that is None", "the wrong kind of brackets"
@@ -50,10 +51,10 @@ def prompted_edits(survey: Survey, defaults: dict[str, ast.expr]) -> Iterator[Ed
         if site.node.lineno in survey.crashes:
             yield from _for_an_error(site, errors, survey)
     for site in survey.statements if "Endless" in errors else ():
-        for name in sorted(names_in(site.node.test)) if isinstance(site.node, ast.While) else ():
+        if isinstance(site.node, ast.While):
             last = site.node.body[-1]
-            for step in (fill(f"{name} {sign}= 1") for sign in "+-"):
-                new = [step] if isinstance(last, ast.Pass) else [last, step]
+            for count, sign in product(survey.variables(site, frozenset({"int"})), "+-"):
+                new = [last] * (not isinstance(last, ast.Pass)) + [fill(f"_ {sign}= 1", count)]
                 yield Edit({last: new}, "a count that isn't updated")
     for scope in dict.fromkeys(site.scope for site in survey.statements):
         if isinstance(scope, ast.FunctionDef):
