@@ -39,7 +39,6 @@ class Host(Peer):
         """What names held before the check set or deleted them. It may still know that by name."""
         self._copies: dict[int, Any] = {}
         self._observer = Observer(self.libraries)
-        self._state_of = self._observer.state_of
         self._references_met = 0
 
     def start_case(self) -> None:
@@ -80,7 +79,11 @@ class Host(Peer):
         references = self._references_met
         values = list(map(self.unpack, packed))
         # Copies can be compared with what they came as. The student's own objects can't.
-        before = None if self._references_met == references else list(map(self._state_of, values))
+        before = (
+            None
+            if self._references_met == references
+            else list(map(self._observer.state_of, values))
+        )
         if operation == "call" and not (asked or packed_kwargs):
             answer = subject(*values)  # nearly every request, so the quickest way
         else:
@@ -100,11 +103,11 @@ class Host(Peer):
         if packed[0] == REFERENCE and packed[1] != "part":
             return False  # it is kept in step, or isn't data
         if before is not None:
-            return self._state_of(value) != before
+            return self._observer.state_of(value) != before
         with suppress(TooLarge):
             if self._observer.pack(value) == packed:
                 return False
-        return self._state_of(value) != self._state_of(self.unpack(packed))
+        return self._observer.state_of(value) != self._observer.state_of(self.unpack(packed))
 
     def _perform_in_full(
         self, subject: Any, request: Request, values: list[Any], notes: Notes
