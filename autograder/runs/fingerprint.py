@@ -24,6 +24,7 @@ def fingerprint(libraries: Iterable[str] = ()) -> str:
 def _code_digest() -> str:
     package = Path(autograder.__file__).parent
     paths = [*package.glob("*.py")]
-    paths += [path for part in _ENGINE for path in (package / part).glob("*.py")]
+    paths += [path for part in _ENGINE for path in (package / part).rglob("*.py")]
+    paths = [path for path in paths if "bundled" not in path.relative_to(package).parts]
     code = b"".join(path.read_bytes().replace(b"\r", b"") for path in sorted(paths))
     return hashlib.sha256(code).hexdigest()[:12]
