@@ -17,7 +17,7 @@ FEWEST_WITNESSES = 3
 CHANCE = 1e-3
 """How likely it may be that all the failures meet a condition by coincidence."""
 
-_NUMBERS = (int, float, np.number)
+_NUMBERS: Any = (int, float, np.number)
 _known = LRUCache[bytes, tuple[str, ...]](20_000)
 
 

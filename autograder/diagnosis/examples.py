@@ -34,10 +34,11 @@ class Examples:
         verdict = evidence.evaluation.verdicts[check]
         calls = [c for case in verdict.transcripts for c in case.calls if c in evidence.failing]
         calls = [call for call in calls if call in typical] or calls
+        del calls[MOST_COMPARED:]
         first = verdict.flaw or verdict.misshapen or verdict.changed or Flaw(VALUES_DIFFER, None)
         if not calls and first.observation:
             calls = [call for call in first.observation.case if call.exercise == verdict.exercise]
-        for call in sorted(calls[:MOST_COMPARED], key=effort):
+        for call in sorted(calls[: 4 * MOST_COMPARED], key=effort):
             if flaw := self._alone(check, verdict, call, evidence.failing.get(call)):
                 return flaw
         is_free = first.observation and first.observation.is_free and first.observation.returned

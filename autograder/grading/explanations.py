@@ -116,7 +116,8 @@ def _check_results(
 ) -> Iterator[CheckResult]:
     verdicts, exercise = evaluation.verdicts, evaluation.exercise
     for check, verdict in verdicts.items():
-        failure = verdict.flaw and failure_of(verdict.flaw, work, is_withheld(check, assignment))
+        flaw = verdict.flaw
+        failure = failure_of(flaw, work, is_withheld(check, assignment)) if flaw else None
         score = 0.0 if failure or evaluation.is_void else check.points
         kind: Any = "public" if check.public else "hidden"
         yield CheckResult(check.name, check.title, kind, score, check.points, failure)
@@ -141,7 +142,8 @@ def _used_by(exercise: str, work: Work, left_out: Collection[str]) -> dict[str, 
                 defined |= {f"{node.name}.{each.name}": (source.listing, each) for each in members}
             elif isinstance(node, ast.FunctionDef | ast.ClassDef):
                 defined[node.name] = source.listing, node
-    reached, found = [each.node for each in [work.written.get(exercise)] if each], {}
+    reached = [work.written[exercise].node] if exercise in work.written else []
+    found: dict[str, Excerpt] = {}
     for user in reached:
         words = {getattr(node, "id", "") or _attribute(node) for node in ast.walk(user)}
         for name, (listing, node) in defined.items():

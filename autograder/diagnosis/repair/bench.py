@@ -23,7 +23,8 @@ WORK_OF_A_NODE = 40
 WORK_OF_AN_EDIT = 45
 WORK_OF_A_RUN = 7
 WORK_OF_A_STEP = 0.4
-WEIGHT_OF_ARRAYS = 7
+WEIGHTS = {"numpy": 7, "scipy": 40, "torch": 20, "pandas": 100}
+"""How much dearer a run or a step is with a library's values."""
 
 _IN_THE_SANDBOX = ("trees", "meter", "likeness", "repair.trials")
 _LOADER = """
@@ -56,6 +57,8 @@ class Bench:
         )
         self.probes: list[Any] = []
         self._has_many_answers = exercise.task.many_answers
+        self.heft = max(1, exercise.task.time_limit / 2) ** 2
+        """An author allows more time where a single step, such as training, is slow."""
         self.weight = 1
         self.work = self._done = 0.0
 
@@ -69,8 +72,8 @@ class Bench:
         calls = (each for each in chosen_calls(verdicts, count) if not (only_failing and each[1]))
         known = [probe[0] for probe in self.probes]
         new = [p for each in calls if (p := self._probe_of(*each)) and p[0] not in known]
-        if any("import" in probe[0][0] for probe in new):
-            self.weight = max(self.weight, WEIGHT_OF_ARRAYS)
+        preambles = " ".join(texts[0] for texts, *_ in new)
+        self.weight = max([self.weight, *(WEIGHTS[name] for name in WEIGHTS if name in preambles)])
         self.probes += new
         self._call("add", new)
         return len(new)
@@ -102,7 +105,7 @@ class Bench:
     def _call(self, method: str, *args: Any) -> Any:
         answer, runs, steps = self._ask(method, *args)
         done = max(self._done, WORK_OF_A_RUN * runs + WORK_OF_A_STEP * steps)
-        self.work, self._done = self.work + self.weight * (done - self._done), done
+        self.work, self._done = self.work + self.weight * self.heft * (done - self._done), done
         return answer
 
 

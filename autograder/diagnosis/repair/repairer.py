@@ -94,11 +94,11 @@ class Repairer:
             bench.learn([self._judge.verdict(each, process) for each in own], FIRST_PROBES)
             bench.install(start.tree)
             bench.work = 0  # an endless loop has just used up much of it
-            bench.weight = WEIGHT_OF_STAND_INS if relay.called else bench.weight
+            bench.weight = max(bench.weight, WEIGHT_OF_STAND_INS * bool(relay.called))
             passes = partial(self._passes, bench, process, rehearsals)
             search = Search(bench, self._models(exercise), passes, start)
             search.run()
-        return search and search.best
+        return search.best if search else None
 
     def _passes(
         self, bench: Bench, process: Process, rehearsals: list[Rehearsal], tree: ast.Module
@@ -106,7 +106,7 @@ class Repairer:
         """The check that fails goes first from then on."""
         bench.install(tree)
         for rehearsal in rehearsals:
-            bench.work += WORK_OF_A_CHECK
+            bench.work += WORK_OF_A_CHECK * bench.heft
             verdict = self._judge.verdict(rehearsal, process)
             if verdict.halt:
                 raise verdict.halt

@@ -52,7 +52,7 @@ class Search:
         self.best: Draft | None = None
         self._nodes = len(labels_of(start.tree))
         self._pieces = models.pieces_for(start.tree)
-        self._work = WORK
+        self._work: float = WORK
         self._queue: list[_Task] = []
         self._spent = defaultdict[int, float](float)
         self._surveys: dict[tuple[Draft, int], Survey] = {}
