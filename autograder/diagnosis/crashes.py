@@ -61,8 +61,9 @@ def symptom_of(call: Observation) -> tuple[str, str] | None:
         return f"raised:{call.actual.error}", f"raises `{call.actual.error}`"
     if call.actual is None and call.expected is not None:
         return "none", "returns None"
-    got, want = numbers(call.actual), numbers(call.expected)
-    if got is None or np.isfinite(got).all() or (want is not None and not np.isfinite(want).all()):
+    if (got := numbers(call.actual)) is None or np.isfinite(got).all():
+        return None
+    if (want := numbers(call.expected)) is not None and not np.isfinite(want).all():
         return None
     if np.isnan(got).any():
         return (

@@ -19,7 +19,7 @@ from autograder.grading.verdict import CheckFault, Verdict
 from autograder.values import UNKNOWN, VALUES_DIFFER, copy_of, is_close, literal, show
 from autograder.values.display import LONGEST_SHOWN
 
-MOST_COMPARED = 4
+MOST_COMPARED = 3
 """Of each check's failing calls, which come simplest first."""
 LONGEST_CODE = 4000
 
@@ -95,6 +95,7 @@ class Examples:
         return Example(call.function, arguments, wanted, got, code, subject)
 
 
+@lru_cache(maxsize=64)
 def effort(call: Observation | None) -> float:
     """Long texts and many rounds are hard to follow. Zeros hide the terms that they multiply."""
     if call is None:

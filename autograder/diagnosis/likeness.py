@@ -17,6 +17,8 @@ FLOOR = 1e-6
 
 def numbers(value: Any) -> Any:
     """A value as an array of floats, or None if it isn't one."""
+    if type(value) is np.ndarray and value.dtype.char == "d":
+        return value
     if is_opaque(value):
         return None
     try:

@@ -25,7 +25,7 @@ from autograder.sandbox.watch import Halt
 from autograder.values import copy_of, show
 
 STEPS = 40_000
-MOST_CASES = 20
+MOST_CASES = 12
 """Of each check's failing ones, and as many of its passing ones."""
 NOISE = 3e-7
 

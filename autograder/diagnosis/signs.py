@@ -9,6 +9,7 @@ import builtins
 import difflib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 IN_PLACE = {"append", "extend", "insert", "remove", "reverse", "sort", "shuffle", "clear", "fill"}
@@ -85,10 +86,10 @@ def _unreached_code(function: ast.FunctionDef, _: ast.Module) -> Iterator[Sign]:
 def _misused_results(function: ast.FunctionDef, module: ast.Module) -> Iterator[Sign]:
     own = {each.name for each in _functions(module).values()}
     for node in _all(ast.Assign | ast.Return | ast.Expr, function):
-        text = ast.unparse(node.value) if node.value else ""
         callee = getattr(node.value, "func", None)
+        text = ast.unparse(node.value) if isinstance(node, ast.Expr) else ""
         name = getattr(callee, "attr", getattr(callee, "id", ""))
-        is_numpy = text.startswith((f"np.{name}(", f"numpy.{name}("))
+        is_numpy = getattr(getattr(callee, "value", None), "id", "") in ("np", "numpy")
         if name in own:
             continue
         if not isinstance(node, ast.Expr):
@@ -108,7 +109,7 @@ def _misused_results(function: ast.FunctionDef, module: ast.Module) -> Iterator[
 
 def _missing_returns(functions: list[ast.FunctionDef]) -> Iterator[Sign]:
     """A helper needs none, unless its result is used."""
-    nodes = [node for function in functions for node in ast.walk(function)]
+    nodes = [node for function in functions for node in _nodes(function)]
     dropped = {node.value for node in nodes if isinstance(node, ast.Expr)}
     calls = (node for node in nodes if isinstance(node, ast.Call) and node not in dropped)
     used = {getattr(call.func, "attr", getattr(call.func, "id", "")) for call in calls}
@@ -156,12 +157,17 @@ def _unread_arguments(function: ast.FunctionDef) -> Iterator[Sign]:
             yield Sign(f"unused:{name}", function.lineno, message, f"They never use `{name}`.")
 
 
+@lru_cache(maxsize=64)
+def _nodes(tree: ast.AST) -> list[ast.AST]:
+    return list(ast.walk(tree))
+
+
 def _all(kind: Any, tree: ast.AST) -> list[Any]:
-    return [node for node in ast.walk(tree) if isinstance(node, kind)]
+    return [node for node in _nodes(tree) if isinstance(node, kind)]
 
 
 def _mentioned(tree: ast.AST) -> set[str]:
-    return {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(tree)}
+    return {getattr(node, "id", getattr(node, "attr", "")) for node in _nodes(tree)}
 
 
 def _bound_at_the_top(node: ast.stmt) -> set[str]:
@@ -170,7 +176,7 @@ def _bound_at_the_top(node: ast.stmt) -> set[str]:
 
 def _bound(tree: ast.AST) -> set[str]:
     names = set()
-    for node in ast.walk(tree):
+    for node in _nodes(tree):
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
             names.add(node.id)
         elif isinstance(node, ast.alias):
