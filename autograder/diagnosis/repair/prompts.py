@@ -50,6 +50,8 @@ def prompted_edits(survey: Survey, defaults: dict[str, ast.expr]) -> Iterator[Ed
     for site in survey.expressions:
         if site.node.lineno in survey.crashes:
             yield from _for_an_error(site, errors, survey)
+    for site in survey.expressions if not survey.crashes else ():
+        yield from _for_a_tolerance(site)
     for site in survey.statements if "Endless" in errors else ():
         if isinstance(site.node, ast.While):
             last = site.node.body[-1]
@@ -125,6 +127,18 @@ def _for_an_error(site: Site, errors: str, survey: Survey) -> Iterator[Edit]:
     is_index = isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice)
     if is_index and "not subscriptable" in errors:
         yield Edit({node: fill("_(_a)", node.value, node.slice)}, BRACKETS)
+
+
+def _for_a_tolerance(site: Site) -> Iterator[Edit]:
+    match site.node:
+        case ast.Compare(left, [operator], [ast.Constant(float(limit)) as bound]) if limit < 0.1:
+            yield Edit({bound: fill("1e-09")}, "a tolerance that is too wide")
+            exact = (ast.GtE(), ast.LtE())[isinstance(operator, ast.Lt | ast.LtE)]
+            for order in (operator, exact):
+                new = but(site.node, ops=[order], comparators=[fill("0")])
+                yield Edit({site.node: new}, "a tolerance where the comparison should be exact")
+            for part in (each for each in ast.walk(left) if isinstance(each, ast.BinOp)):
+                yield Edit({part: fill("abs(_)", part)}, "a missing absolute value")
 
 
 def _for_a_lost_result(site: Site) -> Iterator[Edit]:

@@ -65,7 +65,7 @@ class Survey:
             self._note_variables(site)
         self.plain_answers = [text for kind in seen["answers"] for text in _PLAIN.get(kind, ())]
         self.errors = [str(text) for text, _ in seen["errors"]]
-        self.crashes = {line for text, line in seen["errors"] if not text.startswith("Endless")}
+        self.crashes = {line for text, line in seen["errors"] if line and "Endless" not in text}
         self.globals, self.score = set(seen["names"]), float(seen["score"])
 
     def variables(self, site: Site, kinds: Kinds = frozenset()) -> list[ast.expr]:

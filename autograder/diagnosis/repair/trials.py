@@ -19,6 +19,7 @@ SLACK = 0.7
 """It is dropped too once it has lost this much likeness."""
 STEPS_OF_A_PROBE = 5_000
 STEPS_OF_A_CHECK = 50_000
+PATIENCE = 15
 NO_VALUE = 0.05
 
 Outcome = tuple[float, Any]
@@ -43,13 +44,14 @@ class Trials(Meter):
     def __init__(self, names: dict[str, Any], exercises: list[str], replaced: list[str]) -> None:
         super().__init__(STEPS_OF_A_PROBE)
         self._names, self._exercises = names, exercises
+        self._replaced = replaced
         self._methods = [name.split(".") for name in replaced if "." in name]
         self.front = names
         """Where the checks look, if that is another module."""
         self._probes: list[Probe] = []
         self._kinds: dict[int, set[str]] = {}
         self._is_checked = False
-        self._runs = 0
+        self._runs, self._patience = 0, 1
         self._error = "", 0
         names.update(self.names, __see__=self._see)
 
@@ -101,7 +103,7 @@ class Trials(Meter):
             "reached": sorted(reached) if self._probes else None,
             "errors": errors,
             "answers": sorted({kind_of(probe.expected) for probe in self._probes}),
-            "names": [name for name in self._names if not name.startswith("__")],
+            "names": [name for name in self._names if name not in self._replaced],
             "score": sum(scores.values()) / (len(scores) or 1),
         }
 
@@ -109,6 +111,8 @@ class Trials(Meter):
         """For each edit that may help: its number, its mean likeness, and its behaviour."""
         schema, kept = marshal.loads(code), []
         before = list(self._outcomes(schema, -1))
+        # The few edits that a symptom prompts may let a loop that stopped too early run on.
+        self._patience = PATIENCE if is_lenient and all(e >= NO_VALUE for e, _ in before) else 1
         leading = min(LEADING, sum(score < 1 for score, _ in before))
         for edit in range(count):
             outcomes, loss, has_changed = [], 0.0, False
@@ -124,6 +128,7 @@ class Trials(Meter):
             else:
                 score = sum(each for each, _ in outcomes) / (len(outcomes) or 1)
                 kept.append((edit, score, zlib.crc32(repr(outcomes or edit).encode())))
+        self._patience = 1
         return kept
 
     def _outcomes(self, schema: CodeType, edit: int) -> Iterator[Outcome]:
@@ -142,7 +147,7 @@ class Trials(Meter):
 
     def _run(self, probe: Probe) -> Outcome:
         self._runs += 1
-        self.allowance, start, self._error = probe.allowance, self.steps, ("", 0)
+        self.allowance, start, self._error = probe.allowance * self._patience, self.steps, ("", 0)
         space = {name: self._names[name] for name in self._exercises if name in self._names}
         try:
             exec(probe.preamble, space)
