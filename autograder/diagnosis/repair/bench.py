@@ -57,7 +57,7 @@ class Bench:
         )
         self.probes: list[Any] = []
         self._has_many_answers = exercise.task.many_answers
-        self.heft = max(1, exercise.task.time_limit / 2) ** 2
+        self.heft = max(1, exercise.task.time_limit / 2)
         """An author allows more time where a single step, such as training, is slow."""
         self.weight = 1
         self.work = self._done = 0.0
@@ -105,7 +105,7 @@ class Bench:
     def _call(self, method: str, *args: Any) -> Any:
         answer, runs, steps = self._ask(method, *args)
         done = max(self._done, WORK_OF_A_RUN * runs + WORK_OF_A_STEP * steps)
-        self.work, self._done = self.work + self.weight * self.heft * (done - self._done), done
+        self.work, self._done = self.work + self.weight * (done - self._done), done
         return answer
 
 

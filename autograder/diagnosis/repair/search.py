@@ -119,7 +119,7 @@ class Search:
         unread = survey.unread_variables()
         hopefuls, kept, echoes = self.bench.hopefuls, 0, Counter[int]()
         for child, score, behaviour in children:
-            if not self._has_room(child, 0) or self.bench.work > 1.1 * WORK:
+            if not self._has_room(child, 0) or (echoes and self.bench.work > 1.1 * WORK):
                 continue
             echoes[behaviour] += 1
             is_hopeful = hopefuls > 0 and echoes[behaviour] + self._behaviours[behaviour] == 1

@@ -19,8 +19,10 @@ SLACK = 0.7
 """It is dropped too once it has lost this much likeness."""
 STEPS_OF_A_PROBE = 5_000
 STEPS_OF_A_CHECK = 50_000
-PATIENCE = 15
+PATIENCE = 6
 NO_VALUE = 0.05
+
+_ENDLESS = 0, 0
 
 Outcome = tuple[float, Any]
 """The likeness of an answer, and something that is equal for equal answers."""
@@ -123,7 +125,8 @@ class Trials(Meter):
                 if len(outcomes) == leading and not has_changed:
                     break
                 is_stuck = now[0] < NO_VALUE and (was[0] >= NO_VALUE or now[1][:2] < was[1][:2])
-                if (is_stuck or loss > SLACK) and not is_lenient:
+                is_endless = now[1] == _ENDLESS != was[1] and was[0] >= NO_VALUE
+                if is_endless or ((is_stuck or loss > SLACK) and not is_lenient):
                     break
             else:
                 score = sum(each for each, _ in outcomes) / (len(outcomes) or 1)
@@ -171,7 +174,7 @@ class Trials(Meter):
                 trace = trace.tb_next
             self._error = f"{type(error).__name__}: {error}"[:200], line
             if isinstance(error, Endless | RecursionError):
-                return 0.02, (0, 0)
+                return 0.02, _ENDLESS
             return 0.0, (self.steps - start, line, self._error[0])
 
     def _see(self, number: int, value: Any = None) -> Any:
