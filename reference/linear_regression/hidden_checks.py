@@ -197,22 +197,22 @@ def test_first_steps(student, solution, bowl):
 
 @check("gradient_descent")
 def test_every_step_is_taken(student):
-    """Descent takes all of its steps, however gentle the slope, and be they many or none."""
+    """Descent takes all of its steps, however gentle or steep the slope, be they many or none."""
 
     def gentle(w):
         """w ↦ [1e-10, −2e-10]"""
         return np.array([1e-10, -2e-10])
 
-    def away(w):
-        """w ↦ −w"""
-        return -np.ravel(w)
+    def bowl(w):
+        """w ↦ w"""
+        return np.ravel(w)
 
     crept = student.gradient_descent(gentle, np.zeros(2), 0.5, 110)
-    grown = student.gradient_descent(away, np.array([1.0, -2.0]), 2.0, 12)
-    idle = student.gradient_descent(away, np.array([1.0, -2.0]), 2.0, 0)
+    overshot = student.gradient_descent(bowl, np.array([1e6, -2e6]), 3.0, 3)
+    idle = student.gradient_descent(bowl, np.array([1.0, -2.0]), 2.0, 0)
     assert_close(idle, [1, -2])
     assert_close(crept, [-55e-10, 110e-10], atol=0)
-    assert_close(grown, [3**12, -2 * 3**12])
+    assert_close(overshot, [-8e6, 16e6])
 
 
 @check("fit_gradient_descent", weight=3)

@@ -5,7 +5,7 @@ for scores within ±12, and cross-entropies, whose logarithms may be guarded, wi
 """
 
 import numpy as np
-from hypothesis import assume, example, given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from autograder import assert_close, check

@@ -10,6 +10,7 @@ from autograder.diagnosis.repair.drafts import Draft
 from autograder.diagnosis.trees import but, rebuilt
 from autograder.grading.result import Edit, Place
 from autograder.loading.listing import Listing
+from autograder.loading.statements import first_line
 
 _COMPOUND = (ast.If, ast.For, ast.While, ast.With, ast.FunctionDef, ast.ClassDef)
 
@@ -33,7 +34,7 @@ class Patch:
         old = [
             (number, line.removeprefix(self._indent(node)))
             for node in self._originals.body
-            for number, line in enumerate(self._source(node), _first_line(node))
+            for number, line in enumerate(self._source(node), first_line(node))
             if _is_code(line)
         ]
         new = [
@@ -79,9 +80,7 @@ class Patch:
         lines = []
         for node in block:
             above = (
-                self._listing.lines[: _first_line(node.origin) - 1]
-                if "origin" in vars(node)
-                else []
+                self._listing.lines[: first_line(node.origin) - 1] if "origin" in vars(node) else []
             )
             count = next((n for n, line in enumerate(reversed(above)) if _is_code(line)), 0)
             remarks = (
@@ -99,7 +98,7 @@ class Patch:
         if isinstance(origin, _COMPOUND) and self._owns_its_lines(first := origin.body[0]):
             step = self._indent(first).removeprefix(self._indent(origin)) or step
             if _head_of(node) == _head_of(origin):
-                own = self._listing.lines[_first_line(origin) - 1 : _first_line(first) - 1]
+                own = self._listing.lines[first_line(origin) - 1 : first_line(first) - 1]
                 lines = self._moved(list(filter(_is_code, own)), origin, indent)
         return lines, indent + step
 
@@ -119,7 +118,7 @@ class Patch:
         return len(self._indent(origin)) == origin.col_offset and rest[:1] in b"#"
 
     def _source(self, origin: Any) -> list[str]:
-        return self._listing.lines[_first_line(origin) - 1 : origin.end_lineno]
+        return self._listing.lines[first_line(origin) - 1 : origin.end_lineno]
 
     def _indent(self, origin: ast.stmt) -> str:
         line = self._listing.lines[origin.lineno - 1]
@@ -132,10 +131,6 @@ def _is_unchanged(node: Any) -> bool:
 
 def _head_of(node: Any) -> str:
     return ast.unparse(but(node, body=[ast.Pass()], orelse=[])).rpartition("\n")[0]
-
-
-def _first_line(node: ast.stmt) -> int:
-    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
 
 
 def _is_code(line: str) -> bool:

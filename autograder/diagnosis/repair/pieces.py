@@ -71,8 +71,8 @@ def _builder(node: Any, holes: Any) -> Builder | None:
     """None where there is no hole, so that such parts are shared."""
     if isinstance(node, ast.Name) and node.id in holes:
         if isinstance(node.ctx, ast.Load):
-            return lambda parts: parts[node.id]
-        return lambda parts: but(parts[node.id], ctx=node.ctx)
+            return lambda parts: parts.get(node.id, node)
+        return lambda parts: but(parts.get(node.id, node), ctx=node.ctx)
     if isinstance(node, list):
         inner = [(each, _builder(each, holes)) for each in node]
         if any(build for _, build in inner):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from autograder.diagnosis.repair import expressions, prompts, statements
 from autograder.diagnosis.repair.bench import EDITS_IN_A_SCHEMA, Bench
-from autograder.diagnosis.repair.drafts import Draft, Edit
+from autograder.diagnosis.repair.drafts import Draft, Edit, Mend
 from autograder.diagnosis.repair.models import Models
 from autograder.diagnosis.repair.survey import Survey
 from autograder.diagnosis.repair.trials import NO_VALUE
@@ -41,6 +41,19 @@ def _rank(child: tuple[Draft, float, int]) -> tuple[bool, float]:
     draft, score, _ = child
     floor = prompts.FLOORS.get(draft.mends[-1].edit.slip, 0)
     return score < 1, LOSS_OF_A_NODE * draft.cost - max(score, floor)
+
+
+def _appraised(mend: Mend, score: float, survey: Survey) -> tuple[float, float]:
+    """The least that an edit counts for, and what it counts for with this score.
+
+    It is progress to get past a crash, or to read a variable that was never read.
+    """
+    reads_more = not survey.unread_variables.isdisjoint(mend.added)
+    floor = max(
+        prompts.FLOORS.get(mend.edit.slip, 0) + 0.1 * reads_more,
+        0.4 * (mend.line in survey.crashes and score < NO_VALUE),
+    )
+    return floor, min(0.98, max(score + 0.15 * reads_more, floor + score / 10))
 
 
 class Search:
@@ -116,7 +129,6 @@ class Search:
     ) -> None:
         children = [(draft.edited(e, ODDITY_OF_A_ROUND[round_]), s, b) for e, s, b in found]
         children.sort(key=_rank)
-        unread = survey.unread_variables()
         hopefuls, kept, echoes = self.bench.hopefuls, 0, Counter[int]()
         for child, score, behaviour in children:
             if not self._has_room(child, 0) or (echoes and self.bench.work > 1.1 * WORK):
@@ -128,21 +140,14 @@ class Search:
                 if self._passes(child.tree):
                     self._accept(child)
                     continue
-            mend = child.mends[-1]
-            floor = max(
-                prompts.FLOORS.get(mend.edit.slip, 0) + 0.1 * bool(unread & mend.added.keys()),
-                0.4 * (mend.line in survey.crashes and score < NO_VALUE),
-            )
+            floor, promise = _appraised(child.mends[-1], score, survey)
             is_better = floor > 0.3 or score > survey.score + 0.003
-            if (
-                kept < (BEAM if is_better else 2 * (round_ == 1))
-                and echoes[behaviour] <= 2 + 5 * floor
-            ):
+            room = BEAM if is_better else 2 * (round_ == 1)
+            if kept < room and echoes[behaviour] <= 2 + 5 * floor:
                 kept += 1
-                echo = LOSS_OF_AN_ECHO * self._behaviours[behaviour] + 0.1 * (not is_better)
+                loss = LOSS_OF_AN_ECHO * self._behaviours[behaviour] + 0.1 * (not is_better)
                 self._behaviours[behaviour] += 1
-                promise = max(score + 0.15 * bool(unread & mend.added.keys()), floor + score / 10)
-                self._queue.append(_Task(child, min(promise, 0.98) - echo, 0))
+                self._queue.append(_Task(child, promise - loss, 0))
 
     def _accept(self, draft: Draft) -> None:
         for mend in draft.mends[:-1]:  # an edit may have seemed to help, and not be needed

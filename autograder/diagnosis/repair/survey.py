@@ -4,6 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from autograder.diagnosis.trees import blocks_of, but, descendants
@@ -75,6 +76,7 @@ class Survey:
             known |= self._variables[_SELF]
         return [node for node, held in known.values() if may_fit(held, kinds)]
 
+    @cached_property
     def unread_variables(self) -> set[str]:
         known = {name for variables in self._variables.values() for name in variables}
         read = {getattr(site.node, "id", "") for site in self.sites}
