@@ -23,6 +23,7 @@ from autograder.course.importers.flow import Flow, Statement
 from autograder.course.importers.notebook import read_original
 from autograder.course.importers.original import Manual, Note, Original, Test, Tested, Text
 from autograder.course.importers.program import read_program
+from autograder.course.importers.seeds import bound_to
 from autograder.course.importers.texts import (
     check_names,
     checks_text,
@@ -42,6 +43,7 @@ Trial = Callable[[Assignment], Mapping[str, str]]
 """Grades the solution. Gives the checks that it fails, by name, each with the reason."""
 
 _OUT_OF_SIGHT = "a check can't see the files and plots that students make"
+_BY_CHANCE = "right work passes it only under some seeds"
 _NOTHING_MADE = "the solution makes nothing for it to test"
 _NOTEBOOK_TOOLS = {"IPython", "ipywidgets", "nbgrader", "otter", "pip", "pytest", "requests"}
 
@@ -71,7 +73,9 @@ def convert(notebook: Path, folder: Path, seed: int, trial: Trial) -> Conversion
         "libraries": _libraries(flow, home),
     }
     count = sum(len(part.tests) for part in original.parts if isinstance(part, Tested))
-    omitted = {check: _OUT_OF_SIGHT for check in checks if _looks_elsewhere(check, run.written)}
+    lucky = bound_to(original.seed, run, flow, home) if original.seed else set()
+    omitted = {check: _BY_CHANCE for check in checks if check.placed in lucky}
+    omitted |= {check: _OUT_OF_SIGHT for check in checks if _looks_elsewhere(check, run.written)}
     while True:
         drafts = drafts_of([each for each in checks if each not in omitted], run.working, flow)
         names = check_names(drafts)

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
@@ -17,8 +18,12 @@ from autograder.course.importers.nbgrader_format import AUTOTEST
 from autograder.course.importers.original import Note
 from autograder.course.importers.program import Placed, needed_for
 from autograder.course.importers.snippets import edited, quoted, text_of
+from autograder.course.locations import DATA
 from autograder.course.workspace import Workspace
 from autograder.values.outputs import plainly
+
+_LONG_AGO = 10**9
+_SAVES = re.compile(r"\b(save\w*|dump|to_\w+|tofile)$")
 
 
 @dataclass
@@ -28,15 +33,17 @@ class DryRun:
     """With the outputs that the notebook hadn't saved."""
     notes: list[Note] = field(default_factory=list)
     written: set[str] = field(default_factory=set)
-    """The names of the files that the solution wrote."""
+    """The names of the files that the solution writes, even if a copy was there before."""
 
 
 def dry_run(flow: Flow, tests: list[Placed], home: Workspace) -> DryRun:
     run, namespace = DryRun(), {"__name__": "solution"}
     needed, given = needed_for(tests, flow), set(home.home.rglob("*"))
+    for path in given:  # so that even a quick overwrite shows
+        os.utime(path, (_LONG_AGO, _LONG_AGO))
     slowest = 0.0
     os.environ.setdefault("MPLBACKEND", "Agg")
-    with home.entered(), _quiet():
+    with home.entered(), quiet():
         for index, statement in enumerate([*flow.statements, None]):
             for placed in (each for each in tests if each.end == index):
                 start = time.process_time()
@@ -54,19 +61,43 @@ def dry_run(flow: Flow, tests: list[Placed], home: Workspace) -> DryRun:
                 run.working.append(statement)
             if not imported_names(statement.node):
                 slowest = max(slowest, time.process_time() - start)
-    run.written = {path.name for path in set(home.home.rglob("*")) - given if path.is_file()}
+    written = _written(home, flow)
+    run.written = {path.name for path in written}
+    for path in (each for each in written if each in given):
+        if (file := path.relative_to(home.home)).is_relative_to(DATA):
+            reason = f"Students get `{file.as_posix()}`, though the notebook writes it."
+            run.notes.append(Note(0, reason))
     return run
 
 
+def _written(home: Workspace, flow: Flow) -> list[Path]:
+    saved = {home.home / name for name in _saved_by_solutions(flow)}
+    return [
+        path
+        for path in sorted(filter(Path.is_file, home.home.rglob("*")))
+        if path.stat().st_mtime != _LONG_AGO or {path, path.with_suffix("")} & saved
+    ]
+
+
+def _saved_by_solutions(flow: Flow) -> Iterator[str]:
+    """A statement that only saves a file isn't run, since no name depends on it."""
+    for node in (n for each in flow.statements if each.has_secret for n in ast.walk(each.node)):
+        if isinstance(node, ast.Call):
+            arguments = [*node.args, *(each.value for each in node.keywords)]
+            texts = [str(each.value) for each in arguments if isinstance(each, ast.Constant)]
+            if _SAVES.search(ast.unparse(node.func)) or {"w", "wb"}.intersection(texts):
+                yield from texts
+
+
 def is_importable(line: str, home: Workspace) -> bool:
-    with home.entered(), _quiet(), suppress(Exception):
+    with home.entered(), quiet(), suppress(Exception):
         exec(line, {})
         return True
     return False
 
 
 @contextmanager
-def _quiet() -> Iterator[io.StringIO]:
+def quiet() -> Iterator[io.StringIO]:
     with (
         redirect_stdout(io.StringIO()) as printed,
         redirect_stderr(io.StringIO()),
@@ -98,7 +129,7 @@ def _completed(placed: Placed, namespace: dict[str, Any], notes: list[Note]) -> 
         tree.body[-1] = ast.parse(f"{AUTOTEST}(({ast.unparse(last)}), 0)").body[0]
     values, before = dict[int, Any](), dict(namespace)
     namespace[AUTOTEST] = lambda value, line: values.update({line: value})
-    with _quiet() as printed, suppress(Exception, SystemExit):  # the trial reports a failure
+    with quiet() as printed, suppress(Exception, SystemExit):  # the trial reports a failure
         exec(ast.unparse(tree), namespace)
     namespace.clear()
     namespace.update(before)

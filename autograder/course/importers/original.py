@@ -79,6 +79,15 @@ class Manual:
     model_answer: str
 
 
+@dataclass(frozen=True)
+class Seed:
+    """What otter sets before each cell when it grades."""
+
+    value: int
+    variable: str | None
+    """Without one, it seeds the global generators."""
+
+
 Part = Text | Code | Tested | Manual
 
 
@@ -89,6 +98,7 @@ class Original:
     files: list[str] = field(default_factory=list)
     """What the tool hands out with the notebook, by paths from its folder."""
     hidden_files: list[str] = field(default_factory=list)
+    seed: Seed | None = None
 
     def add_to_last(self, more: Tested) -> Tested | None:
         """Give tests that have no answer of their own to the last question with tests, if any."""

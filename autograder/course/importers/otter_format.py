@@ -15,6 +15,7 @@ from autograder.course.importers.original import (
     Manual,
     Note,
     Original,
+    Seed,
     Tested,
     Text,
 )
@@ -23,15 +24,17 @@ from autograder.files import decode
 
 _PROMPT = re.compile(r"""(?m)^[^#\n]*("{3}|'{3}) *# BEGIN PROMPT(?s:.*?)# END PROMPT *$\n?""")
 _MARKER = re.compile(r"\s*# (BEGIN|END) (SOLUTION|PROMPT)( NO PROMPT)?\s*$| ?# ?SOLUTION.*")
+_NO_SEED = (
+    "nothing is seeded before each cell, so a test stays only if your solution passes it under "
+    "other seeds too. To keep the rest for a new handout, seed in the given code instead"
+)
 _SETTINGS = {
     "plugins": "otter's plugins don't run here",
     "student_files": "of a submission, only modules and notebooks are read",
     "generate.points_possible": "marks aren't scaled",
     "generate.score_threshold": "there is no pass mark",
-    "generate.seed": "generators aren't seeded before each cell, so work from the original handout "
-    "fails any test that depends on chance. Seed them in the notebook",
-    "seed.variable": "grading doesn't replace that variable. The new handout has the grader's "
-    "value, so work from the original handout fails any test that depends on it",
+    "generate.seed": _NO_SEED,
+    "seed.variable": _NO_SEED,
 }
 
 
@@ -80,7 +83,15 @@ def read_otter(cells: list[Any], folder: Path) -> Original:
         raise Malformed(question.first_cell, "this question has no `# END QUESTION`")
     original.files = list(map(str, config.get("files") or ()))
     original.hidden_files = list(map(str, config.get("autograder_files") or ()))
+    original.seed = _seed(config)
     return original
+
+
+def _seed(config: dict[str, Any]) -> Seed | None:
+    variable, value = _setting(config, "seed.variable"), _setting(config, "seed.autograder_value")
+    if not variable:
+        variable, value = (_setting(config, f"generate.{key}") for key in ("seed_variable", "seed"))
+    return Seed(value, variable) if isinstance(value, int) else None
 
 
 def _unfenced(cells: list[Any]) -> Iterator[tuple[int, Any]]:
@@ -130,11 +141,11 @@ def _parts(number: int, block: str, cell: Any, config: dict[str, Any]) -> list[T
             is_shown = block != "solution" or "otter_include" in cell.metadata.get("tags", ())
             return [Text(number, "\n".join(lines))] if is_shown else []
         if name := _setting(config, "seed.variable"):
-            value = _setting(config, "seed.autograder_value")
+            value = _setting(config, "seed.student_value")
             lines = [
                 re.sub(rf"^(\s*{re.escape(name)}\s*=)[^=].*", rf"\1 {value}", x) for x in lines
             ]
-        lines = [line.removesuffix("# SEED") for line in lines]
+        lines = [line for line in lines if not line.rstrip().endswith("# SEED")]  # not handed out
         starter = "\n".join(solutions.replace_solutions(lines, "python"))
     except AssertionError as error:
         raise Malformed(number, f"there is {str(error).partition(' in [')[0]}") from None

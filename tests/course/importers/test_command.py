@@ -71,3 +71,24 @@ def test_the_guides_property_catches_what_the_imported_example_lets_through(tmp_
     work = filled([code("...")], {"...": "def clip(x, low, high):\n    return min(x, high)"})
     with Grader(assignment, record_cases(assignment)) as grader:
         assert marks(grader.grade(work)) == {"clip": 0.25}
+
+
+@pytest.mark.parametrize(
+    ("saving", "is_there"),
+    [
+        ("with open('n.txt', 'w') as file:\n    file.write('3')", False),
+        ("name = 'n.txt'\nwith open(name, 'w') as file:\n    file.write('3')", True),
+        ("m = [n]\nnp.savetxt('n.txt', m)", True),
+    ],
+)
+def test_a_test_of_a_file_that_the_solution_writes_is_left_out(tmp_path, capsys, saving, is_there):
+    """A blank answer would pass it."""
+    if is_there:
+        (tmp_path / "n.txt").write_text("3")
+    solution = code(f"# BEGIN SOLUTION\n{saving}\n# END SOLUTION")
+    cells = question("name: q2", "Save it.", solution, code("np.loadtxt('n.txt') == 3", "True"))
+    import_(save(tmp_path / "a.ipynb", code("import numpy as np"), *SOLVED, *cells), name="walks")
+    printed = capsys.readouterr().out
+    assert "1 of 2 tests carried over" in printed
+    assert "can't see the files" in printed
+    assert ("Students get `data/n.txt`" in printed) == is_there

@@ -178,3 +178,41 @@ def test_test_functions_take_the_notebooks_names(imported, tmp_path):
     for body, score in (("yield from (0, 1, 2)", 3), ("yield from (0, 0, 0)", 1)):
         work = filled(handout, {"...": f"def steps():\n    {body}"})
         assert marks(grader.grade(work)) == {"steps": score}
+
+
+@pytest.mark.parametrize(
+    ("settings", "given", "generator"),
+    [
+        ("generate: {seed: 42}", "", "np.random"),
+        (
+            "seed: {variable: luck, autograder_value: 42, student_value: 7}",
+            "luck = 42",
+            "np.random.RandomState(luck)",
+        ),
+    ],
+)
+def test_what_holds_only_under_otters_seed_is_left_out(
+    imported, tmp_path, settings, given, generator
+):
+    draw = f"rolls = {generator}.randint(0, 100, 3)"
+    source = save(
+        tmp_path / "walks.ipynb",
+        v4.new_raw_cell(f"# ASSIGNMENT CONFIG\n{settings}"),
+        code(f"import numpy as np\n{given}"),
+        *question(
+            "name: q1",
+            "Draw three `rolls`.",
+            code(f"np.random.seed(42)  # SEED\n{draw}  # SOLUTION"),
+            code("len(rolls)", "3"),
+            code("rolls.tolist()", "[51, 92, 14]"),
+            code("rolls[0] > 20", "True"),  # as under most seeds
+        ),
+    )
+    grader, start = imported(source), given.replace("42", "7")
+    folder = grader.assignment.folder
+    assert (folder / "LEFT_OUT.md").read_text().count("only under some seeds") == 2
+    assert start in (lesson := (folder / "lesson.md").read_text())
+    assert "42" not in lesson
+    handout = [code(f"import numpy as np\n{start}"), code("rolls = ...")]
+    for answer, score in ((draw, 0.33), ("rolls = [51]", 0)):
+        assert marks(grader.grade(filled(handout, {"rolls": answer}))) == {"rolls": score}
