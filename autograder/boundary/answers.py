@@ -16,7 +16,8 @@ from autograder.values.placeholders import UNKNOWN, Mismatch, Untouchable, is_op
 class Answers:
     """Those of one case."""
 
-    keeps_dtype: bool
+    mentions: frozenset[str]
+    """The names in the check's code."""
     given: list[tuple[Observation, Any]] = field(default_factory=list)
     """As the check got them."""
     misfits: list[Flaw] = field(default_factory=list)
@@ -30,7 +31,7 @@ class Answers:
             misfit = self._misfit(value, model, reason, call)
             return misfit if is_opaque(value) or is_computed_with else value
 
-        fit = Fit(unfit, is_free, self.keeps_dtype, call.args)
+        fit = Fit(unfit, is_free, self.mentions, call.args)
         answer = fit(answer, like)
         self.remarks += [(remark, call) for remark in fit.remarks]
         return answer
@@ -39,7 +40,7 @@ class Answers:
         """Where the solution gives plain data, an object could claim to be near any number."""
         objects: list[Any] = []
         copy_of(like, objects.append)
-        if objects:
+        if objects or like is None:
             return answer
 
         def seal(value: Any) -> Any:

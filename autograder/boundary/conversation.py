@@ -51,7 +51,7 @@ class Conversation(Peer):
         self.calls: list[Observation] = []
         self.steps: list[Step] = []
         """One for each request, also for those that only fetch a method."""
-        self.answers = Answers(keeps_dtype="dtype" in mentions)
+        self.answers = Answers(mentions)
         self.origins = Origins()
         self.is_seeded = is_seeded(mentions)
         self.has_lent = False
@@ -112,7 +112,7 @@ class Conversation(Peer):
         """Functions and classes are called by name, which saves asking for them first."""
         is_class = name in self.interface.classes
         if name not in self._named and (is_class or name in self.interface.functions):
-            kind = handle_class("call instancecheck" if is_class else "call")
+            kind = handle_class("call instancecheck subclasscheck" if is_class else "call")
             handle = self._named[name] = kind(self, name, f"your {name}", None)
             vars(handle).update(_name=name, _expression=name)
             self.references[id(handle)] = [REFERENCE, "name", name]
@@ -132,6 +132,8 @@ class Conversation(Peer):
         if kwargs and call.parameters:
             known = {name: position for position, name in enumerate(call.parameters)}
             notes["positions"] = [known.get(name, -1) for name in kwargs]
+        if self.interface.classes:
+            notes["classes"] = sorted(self.interface.classes)
         if self.is_seeded:
             notes["random"] = Packer().pack(global_states())
         if sys.stdout is not self._stdout:

@@ -8,7 +8,7 @@ from typing import Any
 
 from autograder.boundary.errors import is_library
 
-_WITHOUT_ATTRIBUTES = ("call", "iter", "next", "items")
+_WITHOUT_ATTRIBUTES = ("call", "iter", "next", "items", "copy", "deepcopy")
 
 
 def stays_here(value: Any) -> bool:

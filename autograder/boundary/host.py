@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from autograder.boundary.errors import Raised
+from autograder.boundary.errors import Raised, is_library
 from autograder.boundary.handles import OPERATIONS
 from autograder.boundary.peer import Notes, Peer, Request
 from autograder.boundary.randomness import global_states, set_global_states
+from autograder.values.codecs import Codec
 from autograder.values.packer import ARRAY, ATOMS, REFERENCE, Observer, Packed, Packer, TooLarge
 
 LONGEST_PRINTED = 100_000
@@ -40,6 +41,7 @@ class Host(Peer):
         self._copies: dict[int, Any] = {}
         self._observer = Observer(self.libraries)
         self._references_met = 0
+        self._classes: list[str] = []
 
     def start_case(self) -> None:
         self._answers = []
@@ -48,6 +50,15 @@ class Host(Peer):
 
     def describe(self, error: BaseException) -> Raised:
         return self._describe(error)
+
+    def codec_of(self, value: Any) -> Codec | None:
+        """An exercise's class may build on a dict or a tuple, and a copy would lack its methods."""
+        kind = type(value)
+        return (
+            None
+            if kind.__name__ in self._classes and _has_methods(kind)
+            else super().codec_of(value)
+        )
 
     def find(self, target: Any) -> Any:
         if type(target) is int:
@@ -71,6 +82,8 @@ class Host(Peer):
 
     def perform(self, request: Request, notes: Notes) -> Any:
         target, operation, packed, packed_kwargs, asked = request
+        if "classes" in asked:
+            self._classes = asked["classes"]
         step = len(self._answers)
         self._answers.append(None)
         subject = self.find(target)
@@ -158,6 +171,17 @@ class Host(Peer):
             setattr(self.module, name, value)
         elif hasattr(self.module, name):
             delattr(self.module, name)
+
+
+def _has_methods(kind: type) -> bool:
+    """Beyond those that a library gave it."""
+    return any(
+        isinstance(each, property | classmethod) or inspect.isfunction(each)
+        for base in kind.__mro__
+        if not is_library(base.__module__)
+        for each in vars(base).values()
+        if not is_library(getattr(each, "__module__", None) or "")
+    )
 
 
 def _own_names(function: Any, names: list[str], positions: list[int]) -> list[str]:

@@ -56,6 +56,8 @@ def _flaw(error: BaseException, talk: Conversation) -> Flaw | None:
         return next(said, None) or Flaw(message or DOES_NOT_HOLD, _culprit(error, talk))
     if misfit or (wrong := _provably_wrong(talk)):
         return misfit or Flaw(VALUES_DIFFER, wrong)
+    if detached := next(filter(_is_detached, talk.calls), None):
+        return Flaw("No gradient can flow back through the answer.", detached)
     if talk.interface.checks_only:
         message = f"The check can't use the answer ({type(error).__name__})."
         return Flaw(message, _culprit(error, talk))
@@ -64,6 +66,11 @@ def _flaw(error: BaseException, talk: Conversation) -> Flaw | None:
 
 def _provably_wrong(talk: Conversation) -> Observation | None:
     return next((call for call in talk.calls if not call.is_free and call.differs()), None)
+
+
+def _is_detached(call: Observation) -> bool:
+    theirs, ours = (getattr(each, "requires_grad", False) for each in (call.expected, call.actual))
+    return theirs and not ours
 
 
 def _culprit(error: BaseException, talk: Conversation) -> Observation | None:

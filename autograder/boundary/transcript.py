@@ -15,7 +15,10 @@ _TEMPLATES = {
     "getitem": "{0}[{1}]",
     "contains": "{1} in {0}",
     "items": "list({0})",
+    "eq": "{0} == {1}",
     "instancecheck": "isinstance({1}, {0})",
+    "subclasscheck": "issubclass({1}, {0})",
+    **{name: f"__import__('copy').{name}({{0}})" for name in ("copy", "deepcopy")},
     **{name: f"{name}({{0}})" for name in ("iter", "next", "len", "bool", "str", "repr", "abs")},
 }
 

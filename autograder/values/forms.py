@@ -98,7 +98,8 @@ class Fit:
     unfit: Callable[[Any, Any, str], Any]
     is_free: bool = False
     """Whether lengths may differ from the solution's."""
-    keeps_dtype: bool = False
+    mentions: Collection[str] = ()
+    """The names in the check's code. What it asks about isn't put right for it."""
     arguments: Collection[Any] = ()
     """A list of just as many arrays as one of these says, k folds for one, has no free length."""
     remarks: list[str] = field(default_factory=list)
@@ -112,7 +113,9 @@ class Fit:
             or (kind is np.ndarray and value.shape == like.shape and value.dtype == like.dtype)
         ):
             return value
-        if like is UNKNOWN or (is_opaque(like) and is_opaque(value)):
+        if like is UNKNOWN or (is_opaque(like) and (is_opaque(value) or kind is Record)):
+            return value
+        if like is None:  # where the solution's tree ends, another right one may go on
             return value
         if value is None and like is not None:
             return self.unfit(value, like, "The answer is None. Is a `return` missing?")
@@ -171,6 +174,13 @@ class Fit:
         model = array_of(like)
         if model is None:  # a sparse array that is too large to look at
             return value
+        asks_if_sparse = any(name in self.mentions for name in ("issparse", "isspmatrix"))
+        if (
+            asks_if_sparse
+            and not is_opaque(value)
+            and hasattr(value, "nnz") != hasattr(like, "nnz")
+        ):
+            return value
         is_numeric = model.dtype.kind in "biufc"
         if type(value) in SETS and model.ndim == 1 and (self.is_free or type(like) is not list):
             value = _in_order(value)
@@ -209,7 +219,7 @@ class Fit:
         if (
             array.dtype == model.dtype
             or model.dtype.kind not in "biufc"
-            or (has_dtypes and (self.keeps_dtype or model.dtype not in DEFAULT_DTYPES))
+            or (has_dtypes and ("dtype" in self.mentions or model.dtype not in DEFAULT_DTYPES))
             or (type(like) is list and not like)
         ):
             return array

@@ -25,7 +25,7 @@ UNKNOWN = Unknown.UNKNOWN
 
 
 class Opaque:
-    """Stands for an object that is somewhere else. It equals nothing but itself."""
+    """Stands for an object that is somewhere else. It equals no value."""
 
     def __init__(self, description: str) -> None:
         vars(self).update(_description=description, _expression="")

@@ -294,3 +294,84 @@ def test_gradients_and_training_reach_the_checks_own_tensors(toy):
     assert not lost(grade(right))
     wrong = right.replace("x**3", "x**2").replace("optimiser.step()", "pass")
     assert scores(grade(wrong)) == [0, 0]
+    detached = grade(right.replace(".sum()", ".sum().detach()"))
+    assert scores(detached) == [0, 10]
+    assert "gradient" in detached.exercises[0].checks[0].failure.message
+
+
+TALLY = """
+class Tally:
+    def __init__(self): self.counts = {}
+    def __iadd__(self, word):
+        self.counts[word] = self[word] + 1
+        return self
+    def __rmul__(self, n): return n * len(self.counts)
+    def __getitem__(self, word): return self.counts.get(word, 0)
+    def __eq__(self, other): return self.counts == other.counts
+"""
+
+
+def test_objects_are_compared_copied_and_added_to_whatever_they_build_on(toy):
+    body = """
+        import copy
+        tally = student.Tally()
+        before = copy.deepcopy(tally)
+        tally += "a"
+        assert (before["a"], tally["a"]) == (0, 1) and issubclass(student.Tally, student.Tally)
+        assert np.float64(2) * tally == 2
+        assert before == student.Tally() and before != tally and tally != 1"""
+    on_a_dict = """
+class Tally(dict):
+    def __missing__(self, word): return 0
+    def __rmul__(self, n): return n * len(self)
+    def __iadd__(self, word):
+        self[word] += 1
+        return self
+"""
+    grade = toy(TALLY, [("Tally", body)], {"Tally": ""})
+    assert scores(grade(TALLY)) == scores(grade(on_a_dict)) == [10]
+    for wrong in ("True", "self is other"):
+        assert scores(grade(TALLY.replace("self.counts == other.counts", wrong))) == [0]
+
+
+def test_a_tree_may_have_other_nodes_and_another_shape(toy):
+    right = """
+from types import SimpleNamespace as Node
+def tree(xs):
+    m = len(xs) // 2
+    return Node(key=xs[m], left=tree(xs[:m]), right=tree(xs[m + 1 :])) if xs else None
+"""
+    body = """
+        def keys(node):
+            return [] if node is None else [*keys(node.left), node.key, *keys(node.right)]
+        assert keys(student.tree([1, 2, 3, 4])) == [1, 2, 3, 4]"""
+    named = "from collections import namedtuple\nNode = namedtuple('Node', 'key left right')"
+    grade = toy(right, [("tree", body)], {"tree": "many_answers = true"})
+    assert scores(grade(right.replace("len(xs)", "(len(xs) - 1)"))) == [10]
+    assert scores(grade(right.replace("from types import SimpleNamespace as Node", named))) == [10]
+    assert scores(grade(right.replace("m + 1", "m + 2"))) == [0]
+
+
+def test_a_dicts_keys_are_a_set(toy):
+    right = "def words(text): return set(text.split())"
+    grade = toy(right, [("words", "assert student.words('a b a') == {'a', 'b'}")], {"words": ""})
+    assert scores(grade("def words(text): return dict.fromkeys(text.split()).keys()")) == [10]
+
+
+def test_scikit_learns_tools_take_an_estimator_and_a_check_can_ask_for_sparseness(toy):
+    right = """
+        from scipy.sparse import csr_array
+        from sklearn.linear_model import Ridge
+        def model(): return Ridge(alpha=1e-6)
+        def thin(rows): return csr_array(rows)"""
+    model = """
+        from sklearn.model_selection import cross_val_score
+        x = np.arange(4.0)
+        assert cross_val_score(student.model(), x[:, None], x, cv=2).min() > 0.99"""
+    thin = """
+        from scipy.sparse import issparse
+        assert issparse(student.thin([[0, 1]]))"""
+    checks = [("model", model), ("thin", thin)]
+    grade = toy(right, checks, {"model": "", "thin": ""}, ["numpy", "scipy", "sklearn"])
+    assert not lost(grade(right))
+    assert scores(grade(right.replace("1e-6", "10").replace("csr_array(rows)", "rows"))) == [0, 0]
