@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial, reduce
+from functools import partial, partialmethod, reduce
 from inspect import ismethod
 from typing import Any
 
@@ -64,7 +64,14 @@ class Lender(Peer):
         return call_failed(f"The reference `{self._asked}`", error)
 
     def _on_a_twin(
-        self, loan: Loan, history: History, attributes: dict[str, Any], /, *args: Any, **kwargs: Any
+        self,
+        loan: Loan,
+        history: History,
+        attributes: dict[str, Any],
+        overrides: dict[str, Any],
+        /,
+        *args: Any,
+        **kwargs: Any,
     ) -> tuple[Any, bool, dict[str, Any]]:
         """Run a method on an object of the reference's that has been through the same.
 
@@ -72,7 +79,8 @@ class Lender(Peer):
         """
         owner, _, method = loan.name.partition(".")
         kind = getattr(self._module, owner)
-        twin = object.__new__(kind)
+        subclass = type(owner, (kind,), {}) if overrides else kind
+        twin = object.__new__(subclass)
         for name, (earlier, keywords) in history.items():
             if f"{owner}.{name}" in self._replayed:
                 with suppress(Exception):
@@ -82,7 +90,15 @@ class Lender(Peer):
         )
         state_of = Observer(self.libraries, is_whole=True).state_of
         before = {name: state_of(value) for name, value in vars(twin).items()}
+        for name in overrides.keys() - {method}:
+            setattr(subclass, name, partialmethod(_overridden, overrides[name]))
         answer = getattr(twin, method)
         answer = answer if loan.style == "property" else answer(*args, **kwargs)
         changed = {k: v for k, v in vars(twin).items() if before.get(k) != state_of(v)}
         return None if answer is twin else answer, answer is twin, changed
+
+
+def _overridden(twin: Any, override: Any, /, *args: Any, **kwargs: Any) -> Any:
+    answer, is_self, attributes = override(dict(vars(twin)), *args, **kwargs)
+    vars(twin).update(attributes)
+    return twin if is_self else answer

@@ -93,7 +93,7 @@ def _replace_method(
 
     def method(self: Any, /, *args: Any, **kwargs: Any) -> Any:
         given = _own_arguments(loan, partial(own, self) if callable(own) else None, args, kwargs)
-        state = histories.of(self), dict(vars(self))
+        state = histories.of(self), dict(vars(self)), _overrides(self, kind)
         answer, is_self, changed = _ask(loan, peer, (*state, *given[0]), given[1])
         if changed and loan.runs_own and callable(own):
             with suppress(Exception):
@@ -102,6 +102,23 @@ def _replace_method(
         return self if is_self else _as_given(loan, answer)
 
     _set(kind, name, property(method) if loan.style == "property" else method, undo)
+
+
+def _overrides(thing: Any, kind: type) -> dict[str, Callable[..., Any]]:
+    """The methods of a subclass, for the reference's to call. Attributes go there and back."""
+
+    def run(name: str, attributes: dict[str, Any], /, *args: Any, **kwargs: Any) -> Any:
+        vars(thing).update(attributes)
+        answer = getattr(thing, name)(*args, **kwargs)
+        return None if answer is thing else answer, answer is thing, dict(vars(thing))
+
+    return {
+        name: partial(run, name)
+        for subclass in type(thing).__mro__
+        if subclass not in kind.__mro__
+        for name, member in vars(subclass).items()
+        if inspect.isfunction(member) and not name.startswith("__")
+    }
 
 
 class _Histories:

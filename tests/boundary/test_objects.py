@@ -375,3 +375,30 @@ def test_scikit_learns_tools_take_an_estimator_and_a_check_can_ask_for_sparsenes
     grade = toy(right, checks, {"model": "", "thin": ""}, ["numpy", "scipy", "sklearn"])
     assert not lost(grade(right))
     assert scores(grade(right.replace("1e-6", "10").replace("csr_array(rows)", "rows"))) == [0, 0]
+
+
+def test_a_stand_in_for_a_base_class_calls_the_subclasss_methods(toy):
+    right = """
+        class Plain:
+            def fit(self, y):
+                self.w = 0
+                for _ in range(2): self.w += self.step(y)
+                return self
+            def step(self, y): return y - self.w
+        class Damped(Plain):
+            def step(self, y): return super().step(y) / 2"""
+    checks = [("Plain", "assert student.Plain().fit(8).w == 8")]
+    checks += [("Damped", "assert student.Damped().fit(8).w == 6")]
+    grade = toy(right, checks, {"Plain": "", "Damped": ""})
+    wrong_base = right.replace("range(2)", "range(0)")
+    assert scores(grade(wrong_base)) == [0, 10]
+    assert scores(grade(wrong_base.replace("/ 2", "/ 4"))) == [0, 0]
+
+
+def test_a_check_can_tell_a_copy_from_an_argument_that_may_change(toy):
+    right, body = (
+        "def fresh(x): return x.copy()",
+        "x = np.ones(2); assert student.fresh(x) is not x",
+    )
+    grade = toy(right, [("fresh", body)], {"fresh": "changes_arguments = true"})
+    assert [scores(grade(each)) for each in (right, "def fresh(x): return x")] == [[10], [0]]
