@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import PurePosixPath
 
 from autograder.boundary.errors import Raised
@@ -23,6 +24,7 @@ def about_code(
     if not failed:
         return
     yield from _wrong_file(work)
+    yield from islice(_unknown_magics(work), 1)
     tried = [name for name in failed if name in work.written]
     if not tried:
         return
@@ -46,15 +48,27 @@ def _unseen_uses(work: Work, exercises: Sequence[ExerciseResult]) -> Iterator[st
         if not target.forbid:
             continue
         needs = selection.needs(target)
-        if target.name not in work.written or any(e.reads & {"eval", "exec"} for e in needs):
+        is_unseen = target.name in work.adopted and work.adopted[target.name].is_whole
+        is_unseen |= any(each.reads & {"eval", "exec"} for each in needs)
+        if is_unseen or target.name not in work.written:
             yield f"`{target.name}` is made at run time, so what it must not use wasn't looked for."
+
+
+def _unknown_magics(work: Work) -> Iterator[str]:
+    for source in work.loaded:
+        for each in source.statements:
+            if each.facts.has_unknown_magic:
+                place = source.listing.label(each.first_line)
+                yield f"The code at {place} needs IPython, and wasn't run."
 
 
 def _wrong_file(work: Work) -> Iterator[str]:
     """Another assignment may share a name or two with this one."""
     selection, targets = work.selection, work.selection.brief.targets
     present = sum(
-        name in work.written or getattr(work.absence(name), "kind", "missing") != "missing"
+        absence.kind != "missing"
+        if (absence := work.absence(name))
+        else name in work.written or name in work.adopted or bool(work.want(name, ()))
         for name in targets
     )
     strangers = sum(

@@ -1,12 +1,14 @@
 """Give each exercise its fairest evaluation.
 
 One mistake costs marks once, so a failed exercise is tried again with right earlier ones. And no
-guess of the loader's costs any, so it is then tried in the submission's other readings.
+guess of the loader's costs any, so it is then tried in the submission's other readings. If it
+still lacks something that it may have had at home, a person is told.
 """
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 
+from autograder.boundary.errors import Raised
 from autograder.course.assignment import Exercise
 from autograder.grading.evaluation import Evaluation
 from autograder.grading.examiner import Examiner
@@ -30,6 +32,8 @@ class FollowThrough:
     hopeless: set[str] = field(default_factory=set)
     """Unwritten, endless or greedy for memory, and so not worth calling again."""
     doubts: list[str] = field(default_factory=list)
+    _is_wanting: bool = False
+    """Whether a doubt says so already. The first cause is usually the only one."""
     _misread: set[str] = field(default_factory=set)
     """Right in another reading. They may be stood in for, but that is no credit to report."""
     _unaided: dict[str, Evaluation] = field(default_factory=dict)
@@ -67,18 +71,26 @@ class FollowThrough:
         return best
 
     def _in_further_readings(self, exercise: Exercise, best: Evaluation) -> Evaluation:
-        adopted, doubtful = [], []
-        for reading in self.work.readings(exercise.name):
+        name, doubtful = exercise.name, []
+
+        def readings() -> Iterator[Reading]:
+            yield from self.work.readings(name)
+            if self.work.want(name, _errors(best)):
+                yield from self.work.whole_readings(name)
+
+        for reading in readings():
             other = self._in_reading(exercise, reading)
             if reading.doubt:
                 doubtful.append((other.merit, reading.doubt))
             elif other.is_flawless or _with_answers(other) > _with_answers(best):
-                best, adopted = other, [reading]
+                best, self.work.adopted[name] = other, reading
             if best.is_flawless:
-                self._misread.add(exercise.name)
+                self._misread.add(name)
                 break
-        self.work.adopted.extend(adopted)
         self.doubts += [doubt for merit, doubt in doubtful if merit > best.merit][:1]
+        if best.flaws and not self._is_wanting and (want := self.work.want(name, _errors(best))):
+            self._is_wanting = True
+            self.doubts.append(want)
         return best
 
     def _in_reading(self, exercise: Exercise, reading: Reading) -> Evaluation:
@@ -138,6 +150,11 @@ class FollowThrough:
             replaced, values = set(replaced) - values.keys(), {}
         help_ = Help(replaced, self.hopeless, as_lists, self.work.with_values(program, values))
         return self.examiner.evaluate(exercise, help_, public_only=self.public_only)
+
+
+def _errors(evaluation: Evaluation) -> list[Raised]:
+    calls = (flaw.observation for flaw in evaluation.flaws)
+    return [call.actual for call in calls if call and type(call.actual) is Raised]
 
 
 def _merit(evaluation: Evaluation) -> tuple[float, int]:

@@ -35,8 +35,8 @@ def absence_of(target: Target, selection: Selection, written: Definition | None)
     reflective = (e for e in selection.statements if e.is_reflective and not e.is_the_handouts)
     if not all(selection.brief.is_given(each.node) for each in reflective):
         return None
-    makers = () if target.is_variable else selection.for_functions.of(target.name)
-    if any(target.name not in each.binds and target.name not in each.reads for each in makers):
+    mentions = (each for each in selection.statements if target.name in each.mentions)
+    if any(target.name in each.facts.stores - each.binds for each in mentions):
         return None  # as when a function defines it as a global
     near = _near_name(target, selection)
     if _has_stub(target, selection):

@@ -126,8 +126,8 @@ def choose_main(
         is_module = not source.listing.is_notebook
         return (
             len(broken.union(work[source])),
-            own + len(broken),
             is_named,
+            own + len(broken),
             is_module,
             -len(source.path.parts),
         )

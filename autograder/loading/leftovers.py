@@ -41,8 +41,7 @@ class Leftovers:
         return suspects | makers.needed_by(reads, place if target.is_variable else None)
 
     @cached_property
-    def _all(self) -> list[Parsed]:
-        """Those that run at home, and do more than show something."""
+    def run_at_home(self) -> list[Parsed]:
         selection = self._selection
         return [
             each
@@ -50,9 +49,14 @@ class Leftovers:
             for each in source.statements
             if each not in selection.needed
             and each not in selection.for_functions.superseded
-            and not (each.in_prose or each.is_the_handouts or self._only_shows(each.node))
+            and not (each.in_prose or each.is_the_handouts)
             and (source.listing.runs_in_cells or not each.is_aside)
         ]
+
+    @cached_property
+    def _all(self) -> list[Parsed]:
+        """Those that do more than show something."""
+        return [each for each in self.run_at_home if not self._only_shows(each.node)]
 
     @cached_property
     def _but_experiments(self) -> list[Parsed]:
@@ -113,11 +117,7 @@ class Leftovers:
     @cached_property
     def _libraries(self) -> dict[str, set[str]]:
         """The names that imports from outside the submission bind, and the modules behind them."""
-        own = {
-            part
-            for source in self._selection.sources
-            for part in (*source.path.parent.parts, source.path.stem)
-        }
+        own = self._selection.own_modules
         return {
             name: each.footprint.imported
             for each in self._selection.statements

@@ -71,6 +71,16 @@ def global_names(code: CodeType) -> Iterator[str]:
                 yield step.argval
 
 
+def stored_names(code: CodeType) -> Iterator[str]:
+    """The globals that it may ever set, and the `.attributes` that it sets as it is loaded."""
+    for each in _with_inner(code):
+        for step in dis.get_instructions(each):
+            if step.opname == "STORE_GLOBAL" or (step.opname == "STORE_NAME" and each is code):
+                yield step.argval
+            elif step.opname == "STORE_ATTR" and each is code:
+                yield from (step.argval, f".{step.argval}")  # its owner may be a module
+
+
 def _with_inner(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:

@@ -1,10 +1,10 @@
 """Other ways to run a submission, to be tried before a failure stands.
 
 The first reading leaves out what seems needless, and gives a function the last value of each name.
-That is a guess at what ran on the student's machine. Each reading here undoes one part of it.
+That is a guess at what ran on the student's machine. Each reading here undoes one part of it,
+and the last undoes all.
 """
 
-import sys
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import dataclass, replace
 
@@ -17,7 +17,6 @@ from autograder.loading.leftovers import Leftovers
 from autograder.loading.makers import EVERYTHING, Place
 from autograder.loading.names import DEFINITIONS, IMPORTS
 from autograder.loading.statements import Parsed
-from autograder.sandbox.placeholders import DISPLAY_LIBRARIES
 from autograder.sandbox.program import Program
 
 MOST_PLACES = 4
@@ -32,6 +31,7 @@ class Reading:
     """If there is one, doing better in this reading earns no marks, but a look from a person."""
     place: Place | None = None
     """Where names are taken, if not where the first reading takes them."""
+    is_whole: bool = False
 
 
 class Readings:
@@ -55,13 +55,19 @@ class Readings:
             if is_lenient:
                 yield _lenient(reading)
 
+    def whole(self, target: Target) -> Iterator[Reading]:
+        """Every statement in its order; for a variable, down to its question."""
+        place = self._selection.places[target.name] if target.is_variable else None
+        if added := {e for e in self._leftovers.run_at_home if not (place and place.is_above(e))}:
+            reading = replace(self._reading(self._selection.needed | added), is_whole=True)
+            yield reading
+            if any(map(self._imports_an_absent_library, reading.statements)):
+                yield _lenient(reading)
+
     def _imports_an_absent_library(self, each: Parsed) -> bool:
         """Below the top level, where the failure would take other lines with it."""
-        if isinstance(each.node, IMPORTS):
-            return False
-        brief = self._selection.brief
-        present = {*brief.libraries, *brief.provided, *self._assembler.named, *DISPLAY_LIBRARIES}
-        return bool(each.footprint.imported - present - sys.stdlib_module_names)
+        is_nested = not isinstance(each.node, IMPORTS)
+        return is_nested and not each.footprint.imported <= self._selection.present
 
     def _function_elsewhere(self, target: Target) -> Iterator[Reading]:
         """With the names as they were when it was defined, or when it was checked."""

@@ -1,5 +1,6 @@
 """Choose the statements that the exercises need, and leave the experiments out."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -9,6 +10,7 @@ from autograder.loading.names import DEFINITIONS, IMPORTS, is_placeholder
 from autograder.loading.places import Places
 from autograder.loading.source import Source
 from autograder.loading.statements import Parsed
+from autograder.sandbox.placeholders import DISPLAY_LIBRARIES
 
 
 class Selection:
@@ -36,6 +38,17 @@ class Selection:
     @cached_property
     def for_values(self) -> Makers:
         return Makers(self.sources, self.brief, None)
+
+    @cached_property
+    def own_modules(self) -> set[str]:
+        """With the folders that they are in."""
+        return {part for each in self.sources for part in (*each.path.parent.parts, each.path.stem)}
+
+    @cached_property
+    def present(self) -> set[str]:
+        """The top-level modules that can be imported."""
+        given = {*self.brief.libraries, *self.brief.provided, *DISPLAY_LIBRARIES}
+        return given | self.own_modules | sys.stdlib_module_names
 
     def places_in(self, source: Source) -> Places:
         if source not in self._places:

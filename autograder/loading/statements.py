@@ -9,16 +9,21 @@ from functools import cached_property
 from types import CodeType
 
 from autograder.loading.footprint import Footprint, footprint_of
+from autograder.loading.magics import is_unknown_magic
 from autograder.loading.names import (
     annotation_names,
     bound_names,
     global_names,
     mentioned_names,
     root_name,
+    stored_names,
 )
 
 _REFLECTION = frozenset(
     {"__main__", "builtins", "eval", "exec", "globals", "locals", "modules", "setattr", "vars"}
+)
+_NAMESPACES = frozenset(
+    {"__builtins__", "__globals__", "f_globals", "f_locals", "run_cell", "user_ns"}
 )
 
 
@@ -34,6 +39,14 @@ class Facts:
     @cached_property
     def reads(self) -> frozenset[str]:
         return self._annotated.union(global_names(self._code))
+
+    @cached_property
+    def stores(self) -> frozenset[str]:
+        return frozenset(stored_names(self._code))
+
+    @cached_property
+    def has_unknown_magic(self) -> bool:
+        return "get_ipython" in self.mentions and any(map(is_unknown_magic, ast.walk(self._node)))
 
     @cached_property
     def footprint(self) -> Footprint:
@@ -67,6 +80,10 @@ class Parsed:
     @property
     def is_reflective(self) -> bool:
         """Whether it may reach names that it doesn't spell."""
+        if self.facts.has_unknown_magic or not _NAMESPACES.isdisjoint(self.mentions):
+            return True
+        if "__dict__" in self.mentions and not isinstance(self.node, ast.ClassDef):
+            return True
         if _REFLECTION.isdisjoint(self.mentions):
             return "__getattr__" in self.binds
         # `model.eval()` and `model.modules()` are not.

@@ -1,10 +1,12 @@
 """A submission, read: the program to run, and the way back from its lines to the student's."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from autograder.boundary.errors import Raised
 from autograder.course.assignment import Assignment
 from autograder.loading.absence import Absence, absence_of, broken_definition
 from autograder.loading.assembly import Assembler, with_values
@@ -24,6 +26,7 @@ from autograder.loading.source import (
 )
 from autograder.loading.statements import Parsed, first_line
 from autograder.loading.substitutions import substitutions
+from autograder.loading.wants import cause_of_want, supplier
 from autograder.sandbox.program import Program
 
 
@@ -37,8 +40,8 @@ class Work:
     assembler: Assembler
     doubts: tuple[str, ...]
     """Reasons for a person to look at the files."""
-    adopted: list[Reading] = field(default_factory=list)
-    """The further readings in which an exercise earned its mark. Whoever grades adds them."""
+    adopted: dict[str, Reading] = field(default_factory=dict)
+    """By exercise, the further reading in which it earned its mark. Whoever grades adds them."""
 
     @property
     def selection(self) -> Selection:
@@ -60,7 +63,10 @@ class Work:
     @property
     def unused(self) -> list[tuple[Source, Parsed]]:
         """What an exercise was graded without, and then the script code that none needs."""
-        needed, readings = self.selection.needed, [each.statements for each in self.adopted]
+        needed, readings = (
+            self.selection.needed,
+            [each.statements for each in self.adopted.values()],
+        )
         dropped = {each for statements in readings for each in needed - statements}
         run = needed.union(*readings)
         unused = [
@@ -113,6 +119,17 @@ class Work:
 
     def readings(self, exercise: str) -> Iterator[Reading]:
         return self._readings.of(self._target(exercise))
+
+    def whole_readings(self, exercise: str) -> Iterator[Reading]:
+        return self._readings.whole(self._target(exercise))
+
+    def want(self, exercise: str, errors: Iterable[Raised]) -> str:
+        """A sentence, if a failed exercise lacks something that it may have had at home."""
+        target = self._target(exercise)
+        if exercise not in self.written:
+            return supplier(exercise, self.selection)
+        causes = (cause_of_want(error, target, self.selection) for error in errors)
+        return next(filter(None, causes), "")
 
     def with_values(self, program: Program, values: Mapping[str, Mapping[str, bytes]]) -> Program:
         """In which names take the solution's values, which are given pickled, by exercise."""
@@ -175,7 +192,8 @@ def read_work(files: Mapping[str, bytes], assignment: Assignment | Brief) -> Wor
     # A file that can't be read may hold the work that the graded one lacks.
     doubts = problems + damaged if len(written) < len(brief.targets) or main.listing.damage else []
     for rival in dict.fromkeys(rivals):
-        doubts.append(f"`{rival.listing.file}` holds other answers than the graded file.")
+        if not _is_helper(rival, selection, written):
+            doubts.append(f"`{rival.listing.file}` holds other answers than the graded file.")
     others = [source for source in sources if source is not main]
     return Work(files, (main, *others), written, Assembler(named, selection), tuple(doubts))
 
@@ -195,6 +213,21 @@ def _select(
             source = next(each for each in selection.sources if each.listing.file == step.file)
             written[name] = Definition(source, step, step.node)
     return selection, written
+
+
+def _is_helper(other: Source, selection: Selection, written: Mapping[str, Definition]) -> bool:
+    """Whether the exercises import a file or name its path, and it holds none that they lack."""
+    brief, stem = selection.brief, other.path.stem
+    own = {name for e in other.statements if not brief.is_unstarted(e.node) for name in e.binds}
+    if own & brief.targets.keys() - written.keys():
+        return False
+    users = (each for each in selection.needed if each.file != other.listing.file)
+    for node in (node for each in users for node in ast.walk(each.node)):
+        match node:
+            case ast.alias(path) | ast.ImportFrom(str(path)) | ast.Constant(str(path)):
+                if re.split(r"[./\\]", path.removesuffix(".py"))[-1] == stem:
+                    return other in selection.sources
+    return False
 
 
 def _is_script_code(each: Parsed) -> bool:
