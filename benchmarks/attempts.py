@@ -32,7 +32,7 @@ QUESTIONS = (
     Question(
         1,
         "search",
-        "The first position at which x can go into the sorted list or tuple seq, keeping it sorted.",
+        "The first place at which x can go into the sorted list or tuple seq, keeping it sorted.",
         "x=st.integers(-12, 12), items=st.lists(st.integers(-9, 9), max_size=8), "
         "kind=st.booleans()",
         "x, (tuple if kind else list)(sorted(items))",
