@@ -48,7 +48,8 @@ class Evidence:
         for verdict in evaluation.verdicts.values():
             traits.append([bool(case.flaw) for case in verdict.transcripts])
         for call, flaw in spread([*self.failing.items()], 12) if evaluation.flaws else ():
-            traits.append(flaw.message if call.is_free and call.returned else _rounded(call.actual))
+            # A check may object to more than the answer, such as how often a callback was called.
+            traits += flaw.message, (call.is_free and call.returned) or _rounded(call.actual)
         return digest(traits)
 
     def _sort_out(self, calls: list[Observation], flaw: Flaw) -> None:

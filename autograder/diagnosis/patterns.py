@@ -23,6 +23,8 @@ def pattern_of(evidence: Evidence) -> str:
     calls = list(evidence.failing)
     if len(calls) < FEWEST_WITNESSES or not all(map(_is_comparable, calls)):
         return ""
+    if not any(call.differs(atol=0) for call in calls):  # the fault isn't in the answers
+        return ""
     # What is wrong only at times isn't explained by a rule for all calls.
     calls += filter(_is_comparable, evidence.passing)
     for words, predict in _patterns(calls[len(evidence.failing) // 2]):
