@@ -7,7 +7,7 @@ import numpy as np
 from autograder.values.arrays import Array
 from autograder.values.codecs import codec_for
 from autograder.values.forms import SEQUENCES, SETS, Fit, array_of, is_table, numbers_of
-from autograder.values.placeholders import Mismatch, Pending, Untouchable, is_opaque
+from autograder.values.placeholders import Mismatch, Pending, is_opaque
 
 RELATIVE_TOLERANCE = 1e-7
 ABSOLUTE_TOLERANCE = 1e-9
@@ -33,8 +33,6 @@ def assert_close(
     __tracebackhide__ = True
     if Pending in (type(actual), type(expected)):
         return
-    if type(actual) is Untouchable:
-        bool(actual)  # raises why it didn't fit
     try:
         difference = _difference(conform(actual, expected), expected, rtol, atol)
     except Mismatch as mismatch:

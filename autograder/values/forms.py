@@ -13,7 +13,7 @@ from autograder.values.arrays import DEFAULT_DTYPES, Array
 from autograder.values.codecs import codec_for
 from autograder.values.display import show
 from autograder.values.natives import Record, record
-from autograder.values.placeholders import UNKNOWN, is_opaque
+from autograder.values.placeholders import UNKNOWN, Untouchable, is_opaque
 
 NUMBERS = frozenset({float, int, bool, complex})
 SEQUENCES = frozenset({list, tuple, Record, range, deque})
@@ -105,7 +105,7 @@ class Fit:
     remarks: list[str] = field(default_factory=list)
     """About right values in a row or column matrix."""
 
-    def __call__(self, value: Any, like: Any) -> Any:
+    def __call__(self, value: Any, like: Any, what: str = "the answer") -> Any:
         kind, wanted = type(value), type(like)
         if kind is wanted and (
             kind in NUMBERS
@@ -113,53 +113,66 @@ class Fit:
             or (kind is np.ndarray and value.shape == like.shape and value.dtype == like.dtype)
         ):
             return value
+        if kind is Untouchable:
+            bool(value)  # raises why it didn't fit when it came
         if like is UNKNOWN or (is_opaque(like) and (is_opaque(value) or kind is Record)):
             return value
         if like is None:  # where the solution's tree ends, another right one may go on
             return value
         if value is None and like is not None:
-            return self.unfit(value, like, "The answer is None. Is a `return` missing?")
+            return self._unfit(value, like, f"{what} is None. Is a `return` missing?")
         if is_opaque(like):
-            return self.unfit(value, like, f"The answer should be {show(like).strip('<>')}.")
+            return self._unfit(value, like, f"{what} should be {show(like).strip('<>')}.")
         if issubclass(wanted, dict):
-            return self._mapping(value, like)
+            return self._mapping(value, like, what)
         if wanted in SETS and kind in SETS:
             return value if kind is wanted else wanted(value)
         if is_array(like) or is_table(like):
-            return self._array(value, like)
+            return self._array(value, like, what)
         if wanted in SEQUENCES:
-            return self._parts(value, like)
+            return self._parts(value, like, what)
         codec = codec_for(wanted)
         if is_opaque(value) or (codec and codec.compared and codec is not codec_for(kind)):
-            return self.unfit(value, like, f"The answer should be of type `{wanted.__name__}`.")
+            return self._unfit(value, like, f"{what} should be of type `{wanted.__name__}`.")
         return str(value) if wanted is str and kind is np.str_ else value
 
-    def _mapping(self, value: Any, like: Any) -> Any:
-        reason = f"The answer should be a dict with the keys {show(list(like))}."
+    def _unfit(self, value: Any, like: Any, reason: str) -> Any:
+        return self.unfit(value, like, reason[0].upper() + reason[1:])
+
+    def _mapping(self, value: Any, like: Any, what: str) -> Any:
+        reason = f"{what} should be a dict with the keys {show(list(like))}."
         if not issubclass(type(value), dict):
-            return self.unfit(value, like, reason)
+            return self._unfit(value, like, reason)
         other = next(iter(like.values()), None) if self.is_free else None
-        fitted = {key: self(item, like.get(key, other)) for key, item in value.items()}
+        fitted = {
+            key: self(item, like.get(key, other), f"`{str(key)[:50]}` in {what}")
+            for key, item in value.items()
+        }
         if type(value) is not type(like) or any(fitted[key] is not value[key] for key in value):
             value = type(like)(fitted)
-        return value if value.keys() == like.keys() else self.unfit(value, like, reason)
+        return value if value.keys() == like.keys() else self._unfit(value, like, reason)
 
-    def _parts(self, value: Any, like: Any) -> Any:
-        reason = f"The answer should have {len(like)} parts."
+    def _parts(self, value: Any, like: Any, what: str) -> Any:
+        reason = f"{what} should have {len(like)} parts."
         if type(value) in SEQUENCES:
             items = list(value)
         elif type(value) in SETS and self.is_free:
             items = _in_order(value)
         elif (array := array_of(value)) is not None and array.ndim:
+            if array.ndim == 1 and array.dtype != object and _holds_long_arrays(like):
+                return self._unfit(value, like, f"{reason[:-1]}, but is a single array.")
             items = list(array)
         else:
-            return self.unfit(value, like, reason)
+            return self._unfit(value, like, reason)
         is_list, is_whole = type(like) is list, len(items) == len(like)
         if not (is_whole or is_list):
-            return self.unfit(value, like, reason)
+            return self._unfit(value, like, reason)
         models = like if is_whole else [*like[:1]] * len(items)
         if is_whole or (self.is_free and like):
-            items = [self(item, model) for item, model in zip(items, models, strict=True)]
+            items = [
+                self(*pair, f"part {n} of {what}")
+                for n, pair in enumerate(zip(items, models, strict=True), 1)
+            ]
         if type(value) is not type(like) or any(
             a is not b for a, b in zip(items, value, strict=True)
         ):
@@ -168,9 +181,9 @@ class Fit:
         is_asked_for = len(like) in counts and any(map(_holds_arrays, [*like][:1]))
         if is_whole or (self.is_free and not is_asked_for):
             return value
-        return self.unfit(value, like, reason)
+        return self._unfit(value, like, reason)
 
-    def _array(self, value: Any, like: Any) -> Any:
+    def _array(self, value: Any, like: Any, what: str) -> Any:
         model = array_of(like)
         if model is None:  # a sparse array that is too large to look at
             return value
@@ -187,7 +200,7 @@ class Fit:
         array = numbers_of(value) if is_numeric else array_of(value)
         if array is None:
             wanted = "a number or a regular array of numbers" if is_numeric else "a regular array"
-            return self.unfit(value, like, f"The answer should be {wanted}.")
+            return self._unfit(value, like, f"{what} should be {wanted}.")
         shaped = self._shaped(array, model)
         typed = self._typed(array if shaped is None else shaped, model, value, like)
         if typed is not array or type(value) is not type(like) or not _is_same_kind(value, like):
@@ -195,7 +208,7 @@ class Fit:
         if shaped is not None:
             return value
         wanted = f"have shape {model.shape}" if model.ndim else "be one number"
-        return self.unfit(value, like, f"The answer should {wanted}, but has shape {array.shape}.")
+        return self._unfit(value, like, f"{what} should {wanted}, but has shape {array.shape}.")
 
     def _shaped(self, array: Array, model: Array) -> Array | None:
         if array.shape == model.shape:
@@ -257,6 +270,10 @@ def _sequence_like(like: Any, items: list[Any]) -> Any:
     if type(like) is Record:
         return record(like._fields, items)
     return items if type(like) is range else type(like)(items)
+
+
+def _holds_long_arrays(parts: Any) -> bool:
+    return any(type(part) is np.ndarray and part.size > 1 for part in parts)
 
 
 def _holds_arrays(value: Any) -> bool:

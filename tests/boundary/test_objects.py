@@ -143,6 +143,17 @@ def test_an_answer_is_put_in_the_solutions_containers(toy, body, solution, right
     assert [scores(grade(module.format(each))) for each in (right, wrong)] == [[10], [0]]
 
 
+def test_a_misfit_is_told_of_the_part_that_has_it(toy):
+    module = "import numpy as np\ndef fit():\n    w = np.ones(2)\n    return {}"
+    body = "assert_close(student.fit(), (np.ones(2), 0.5))"
+    grade = toy(module.format("w, 0.5"), [("fit", body)], {"fit": ""})
+    said = [grade(module.format(each)).exercises[0].failure.message for each in ("w", "0.5, w")]
+    assert said == [
+        "The answer should have 2 parts, but is a single array.",
+        "Part 1 of the answer should have shape (2,), but has shape ().",
+    ]
+
+
 def test_randomness_crosses_as_a_generator_or_a_seed(toy):
     right = "import numpy as np\ndef draw(rng=np.random): return rng.random()"
     checks = """
