@@ -18,6 +18,7 @@ from autograder.course.settings import Settings, read_settings
 from autograder.gradebook import Gradebook
 from autograder.gradebook.storage.database import FORMAT_VERSION
 from autograder.grading.result import ExerciseResult, Result
+from tests.course.importers import sources
 from tests.exports.lms_sheets import CANVAS
 from tests.intake.downloads import canvas, save
 
@@ -26,6 +27,11 @@ PAGES = [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))]
 INSTRUCTORS, REFERENCE = ROOT / "docs/instructors.md", ROOT / "docs/command-line.md"
 TERM = ROOT / "docs/term.md"
 NAME = "linear_regression"
+SQUARE = "def square(x):\n    ### BEGIN SOLUTION\n    return x * x\n    ### END SOLUTION"
+SQUARES = [
+    sources.role(sources.code(SQUARE), "square", solution=True),
+    sources.role(sources.code("assert square(-3) == 9"), "nine", grade=True, points=1),
+]
 
 
 def read(page):
@@ -64,6 +70,8 @@ def small_course(tmp_path_factory):
         works = {1: solution, 2: solution.replace("return ", "return 1 + ")}
         save(Path("submissions.zip"), canvas(works))
         save(Path("submissions"), canvas(works))
+        for place in ("source", "submitted/s001"):
+            sources.save(Path(place, "ps1/problem1.ipynb"), *SQUARES)
         autograder("grade", NAME, "submissions.zip", "--out", "grades")
     return root
 

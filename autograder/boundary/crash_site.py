@@ -44,7 +44,9 @@ def _described(value: Any) -> str:
         return f"{noun} of shape {tuple(value.shape)}"
     if _is_short(value, 2) and len(text := show(value)) <= LONGEST:
         return text
-    return f"a {kind.__name__} of {len(value)} items" if kind in (list, tuple, dict, set) else ""
+    if kind not in (list, tuple, dict, set):
+        return ""
+    return f"a {kind.__name__} of {len(value)} item{'s' * (len(value) != 1)}"
 
 
 def _is_short(value: Any, depth: int) -> bool:

@@ -22,9 +22,9 @@ from autograder.sandbox.messages import Frame
 from autograder.sandbox.process import Exchange, Process, connect_case, garbled, parts_of
 from autograder.sandbox.watch import Halt
 
-REMEMBERED_BYTES = 96 * 2**20
+REMEMBERED_BYTES = 128 * 2**20
 _OVERHEAD = 300
-"""Of one entry, in bytes. Values take about three times as much room as they do encoded."""
+"""Of one entry, in bytes."""
 
 Tape = list[tuple[Frame, Frame]]
 """What was sent, and what came back."""
@@ -96,7 +96,7 @@ class Judge:
                 return
             is_whole = len(ends) == len(rehearsal.cases) or any(e.halt for e in ends.values())
             verdict = _verdict(rehearsal, ends) if is_whole else None
-            batch = _Batch(ends, verdict, len(frame) + sum(end.size for end in ends.values()))
+            batch = _Batch(ends, verdict, len(frame) + _OVERHEAD * len(ends))
             waiting = waiting[len(replies) :]
             if is_first and not waiting and not (verdict and verdict.halt):
                 self._keep(rehearsal, frame, batch)
@@ -180,9 +180,8 @@ def _play(rehearsal: Rehearsal, case: RehearsedCase, tape: Tape, live: Exchange)
             Transcript(calls, Flaw(halt.message, calls[-1] if calls else None)), b"", 0, halt
         )
     heard = b"".join(received for _, received in tape)
-    size = 3 * (len(heard) + sum(len(sent) for sent, _ in tape)) + 3 * _OVERHEAD * len(
-        transcript.calls
-    )
+    # The replies are kept as a key and as values, and the arguments as values.
+    size = 2 * len(heard) + sum(len(sent) for sent, _ in tape) + 3 * _OVERHEAD * len(tape)
     return _End(transcript, blake2b(heard, digest_size=8).digest(), size + _OVERHEAD)
 
 

@@ -58,7 +58,8 @@ class Watch:
 
     def start_request(self) -> None:
         self._requests += 1
-        self._enforce_budget()
+        if self._budget.has_cut_off:
+            self._enforce_budget()
 
     def patience(self) -> float:
         """Seconds until the next look at the child. Looks now if one is overdue."""

@@ -98,7 +98,7 @@ def test_otter_run_gives_the_marks_of_the_command_line(assignment, packages, run
     write_whole(tmp_path / "class/s001.py", module.encode())
     for command in (
         ["otter", "run", "-a", packages(assignment), "class/s001.py"],
-        ["autograder", "grade", assignment.folder, "class", "--out", "graded"],
+        ["autograder", "grade", assignment.folder, "class", "--out", "graded", "--no-repairs"],
     ):
         done = run(*command, cwd=tmp_path)
         assert done.returncode == 0, done.stdout
@@ -159,7 +159,7 @@ def test_a_function_cannot_show_hidden_cases_at_once(gradescope):
     hoarder = b"def clamp(x, seen=[]):\n  seen.append(x)\n  raise ValueError(seen)"
     _, report, _ = gradescope({"clamping.py": hoarder})
     _, entry = report.visible
-    assert entry.status == "failed" and "[-1, 0.5]" in entry.output
+    assert entry.status == "failed" and "[-1.0, 0.5]" in entry.output
     assert "7919" not in entry.output
 
 

@@ -75,8 +75,8 @@ def message_for(grade, linear):
         ("open('/proc/self/maps').read()", "isn't allowed"),
         ("import resource; resource.setrlimit(resource.RLIMIT_CORE, (0, 0))", "Error"),
         ("import os; os.environ['PATH']", "KeyError"),
-        ("from sklearn.preprocessing import add_dummy_feature", "only numpy"),
-        ("import autograder.course.locations", "Error"),
+        ("from sklearn.preprocessing import scale; scale(X)", "only numpy"),
+        ("from autograder.course import locations; locations.bundled_course()", "Error"),
     ],
 )
 def test_misbehaviour_costs_its_own_exercise_and_says_why(message_for, deed, words):
