@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from autograder.boundary.transcript import Flaw, Observation
-from autograder.values.forms import SEQUENCES, SETS, Fit, is_array
+from autograder.values.entries import SEQUENCES, SETS, is_array
+from autograder.values.forms import Fit
 from autograder.values.packer import copy_of
 from autograder.values.placeholders import UNKNOWN, Mismatch, Untouchable, is_opaque
 

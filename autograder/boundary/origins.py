@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.values.forms import SEQUENCES
+from autograder.values.entries import SEQUENCES
 from autograder.values.packer import ATOMS, REFERENCE, Observer, Packed, Packer
 from autograder.values.placeholders import Untouchable, is_opaque
 

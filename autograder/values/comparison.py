@@ -6,7 +6,8 @@ import numpy as np
 
 from autograder.values.arrays import Array
 from autograder.values.codecs import codec_for
-from autograder.values.forms import SEQUENCES, SETS, Fit, array_of, is_table, numbers_of
+from autograder.values.entries import SEQUENCES, SETS, array_of, is_table, numbers_of
+from autograder.values.forms import Fit
 from autograder.values.placeholders import Mismatch, Pending, is_opaque
 
 RELATIVE_TOLERANCE = 1e-7
@@ -34,7 +35,7 @@ def assert_close(
     if Pending in (type(actual), type(expected)):
         return
     try:
-        difference = _difference(conform(actual, expected), expected, rtol, atol)
+        difference = _difference(_conform(actual, expected), expected, rtol, atol)
     except Mismatch as mismatch:
         raise Mismatch(str(mismatch), actual, expected) from None
     if difference:
@@ -47,12 +48,12 @@ def is_close(
 ) -> bool:
     """Whether `assert_close` would pass."""
     try:
-        return not _difference(conform(actual, expected), expected, rtol, atol)
+        return not _difference(_conform(actual, expected), expected, rtol, atol)
     except Mismatch:
         return False
 
 
-def conform(value: Any, like: Any) -> Any:
+def _conform(value: Any, like: Any) -> Any:
     """An answer in the containers and shape of `like`, or a `Mismatch` that says why it isn't."""
     return Fit(_refuse)(value, like)
 

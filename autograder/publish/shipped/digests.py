@@ -17,7 +17,7 @@ from autograder.publish.shipped.rehearsed import Rehearsed
 from autograder.publish.shipped.runner import Outcome
 from autograder.publish.shipped.variations import varied_calls
 from autograder.values.codecs import codec_for
-from autograder.values.forms import numbers_of
+from autograder.values.entries import numbers_of
 from autograder.values.placeholders import UNKNOWN, is_opaque
 
 BITS = 24
