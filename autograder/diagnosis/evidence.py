@@ -59,8 +59,8 @@ class Evidence:
                 self.failing[call] = flaw
             elif not (is_known and call.returned and call.is_standalone):
                 self.doubtful.append(call)
-            elif (error := gap(call.actual, call.expected)) > 10 * CLEAR:
-                self.failing[call] = flaw
+            elif (error := gap(call.actual, call.expected)) > 10 * CLEAR and call.differs():
+                self.failing[call] = flaw  # `differs` overlooks objects, which equal nothing
             else:
                 (self.passing if error < 1e-9 else self.doubtful).append(call)
 

@@ -86,7 +86,7 @@ def likeness(actual: Any, expected: Any, tolerance: float) -> float:
 
 
 def _length(value: Any) -> int:
-    return len(value) if isinstance(value, list | tuple | str) or np.ndim(value) else -1
+    return len(value) if isinstance(value, list | tuple | str) or getattr(value, "ndim", 0) else -1
 
 
 def _is_exact(items: Any) -> bool:

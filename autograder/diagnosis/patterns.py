@@ -45,7 +45,7 @@ def _patterns(probe: Observation) -> Iterator[Pattern]:
     yield f"always {show(probe.actual)[:40]}", lambda _: probe.actual
     for name in probe.arguments:
         yield f"`{name}`, just as it came in", lambda call, n=name: call.arguments.get(n)  # type: ignore[misc]
-    if isinstance(probe.expected, list | tuple) or np.ndim(probe.expected) == 1:
+    if isinstance(probe.expected, list | tuple) or getattr(probe.expected, "ndim", 0) == 1:
         yield "the right one in reverse order", lambda call: _cut(call, slice(None, None, -1))
         yield "the right one without its first item", lambda call: _cut(call, slice(1, None))
         yield "the right one without its last item", lambda call: _cut(call, slice(-1))
@@ -89,7 +89,7 @@ def _values(call: Observation) -> Any:
 
 
 def _cut(call: Observation, part: slice) -> Any:
-    is_sequence = isinstance(call.expected, list | tuple) or np.ndim(call.expected) == 1
+    is_sequence = isinstance(call.expected, list | tuple) or getattr(call.expected, "ndim", 0) == 1
     return call.expected[part] if is_sequence else None
 
 

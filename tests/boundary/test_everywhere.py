@@ -162,6 +162,12 @@ def test_results_are_the_same_alone_and_after_any_classmates(new_grader, alone, 
             assert grader.grade(each) == result
 
 
+def test_every_failure_is_explained(alone):
+    causes = [each.cause for _, result in alone for each in result.exercises if each.cause]
+    assert causes
+    assert not [cause for cause in causes if "couldn't explain" in cause.heading]
+
+
 def test_too_often_and_too_seldom_are_told_apart(alone):
     often, seldom = (alone[n][1].exercises[1] for n in (3, 4))
     assert "too often" in often.checks[0].failure.message
