@@ -86,7 +86,8 @@ def likeness(actual: Any, expected: Any, tolerance: float) -> float:
 
 
 def _length(value: Any) -> int:
-    return len(value) if isinstance(value, list | tuple | str) or getattr(value, "ndim", 0) else -1
+    has_axes = getattr(value, "ndim", 0) > 0
+    return len(value) if has_axes or isinstance(value, list | tuple | str) else -1
 
 
 def _is_exact(items: Any) -> bool:
