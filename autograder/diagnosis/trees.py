@@ -1,7 +1,7 @@
 """Reading and copying syntax trees. Nothing here changes a tree that it is given."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -28,12 +28,17 @@ def rebuilt(node: ast.AST, changes: Changes) -> Any:
         rest = dict(changes)
         new = rest.pop(node)
         return [rebuilt(e, rest) for e in new] if isinstance(new, list) else rebuilt(new, rest)
+    return with_children(node, lambda child: rebuilt(child, changes))
+
+
+def with_children(node: ast.AST, replace: Callable[[ast.AST], Any]) -> Any:
+    """A copy with each child replaced. Among statements, several may take the place of one."""
     copy = but(node)
     for field, value in ast.iter_fields(node):
         if isinstance(value, ast.AST):
-            setattr(copy, field, rebuilt(value, changes))
+            setattr(copy, field, replace(value))
         elif isinstance(value, list):
-            parts = [rebuilt(p, changes) if isinstance(p, ast.AST) else p for p in value]
+            parts = [replace(p) if isinstance(p, ast.AST) else p for p in value]
             setattr(copy, field, [e for p in parts for e in (p if isinstance(p, list) else [p])])
     return copy
 

@@ -1,47 +1,23 @@
 """Record and grade on every core."""
 
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass
 from functools import cache, partial
 from itertools import islice
 from multiprocessing.util import Finalize
-from pathlib import Path
-from typing import Any
 
 from autograder.course.assignment import Assignment
-from autograder.course.reader import assignment_from
 from autograder.errors import Refusal
 from autograder.grading.cases import Cases, record_cases, record_check
 from autograder.grading.result import Result
 from autograder.intake.submission import Submission
 from autograder.runs.case_cache import kept_cases
 from autograder.runs.grader import Grader, error_result
+from autograder.runs.job import Job, own_job, take_on
 from autograder.runs.workers import core_count, workers
 
 MOST_RECORDERS = 8
-
-
-@dataclass(frozen=True)
-class _Job:
-    """Forks inherit it, so no worker reads the folder, which may be edited meanwhile."""
-
-    assignment: Assignment
-    cases: Cases
-    isolated: bool = True
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (
-            self.assignment.folder,
-            self.assignment.files,
-            self.cases,
-            self.isolated,
-        )
-
-
-def _unpickled(folder: Path, files: Mapping[str, bytes], cases: Cases, isolated: bool) -> _Job:
-    return _Job(assignment_from(folder, files), cases, isolated)
 
 
 def record_in_parallel(assignment: Assignment) -> Cases:
@@ -52,8 +28,8 @@ def record_in_parallel(assignment: Assignment) -> Cases:
 
 
 def _record_all(assignment: Assignment) -> Cases:
-    names, job = [check.name for check in assignment.checks], _Job(assignment, {})
-    with workers(min(core_count(), MOST_RECORDERS), partial(_take_on, job)) as pool:
+    names, job = [check.name for check in assignment.checks], Job(assignment, {})
+    with workers(min(core_count(), MOST_RECORDERS), partial(take_on, job)) as pool:
         return dict(zip(names, pool.map(_record, range(len(names))), strict=True))
 
 
@@ -79,7 +55,7 @@ def grade_class(
     jobs: int | None = None,
 ) -> Iterator[Result]:
     """One result for each submission, as they finish. Only a few submissions are held at a time."""
-    queue, job = iter(submissions), _Job(assignment, cases, isolated)
+    queue, job = iter(submissions), Job(assignment, cases, isolated)
     jobs = jobs or core_count()
     while first := list(islice(queue, 3 * jobs)):
         suspects = yield from _grade_until_broken(job, first, queue, min(jobs, len(first)))
@@ -89,11 +65,11 @@ def grade_class(
 
 
 def _grade_until_broken(
-    job: _Job, unsent: list[Submission], queue: Iterator[Submission], jobs: int
+    job: Job, unsent: list[Submission], queue: Iterator[Submission], jobs: int
 ) -> Generator[Result, None, list[Submission]]:
     """If a worker dies, returns the submissions that were under way."""
     running: dict[Future[Result], Submission] = {}
-    with workers(jobs, partial(_take_on, job)) as pool:
+    with workers(jobs, partial(take_on, job)) as pool:
         try:
             while unsent or running:
                 while unsent:
@@ -110,21 +86,17 @@ def _grade_until_broken(
 
 
 # What follows runs in the workers.
-_job: _Job
 
 
 def _record(number: int) -> bytes:
-    return record_check(_job.assignment, _job.assignment.checks[number])
-
-
-def _take_on(job: _Job) -> None:
-    global _job
-    _job = job
+    assignment = own_job().assignment
+    return record_check(assignment, assignment.checks[number])
 
 
 @cache
 def _grader() -> Grader:
-    grader = Grader(_job.assignment, _job.cases, isolated=_job.isolated)
+    job = own_job()
+    grader = Grader(job.assignment, job.cases, isolated=job.isolated)
     Finalize(None, grader.close, exitpriority=0)  # workers skip `atexit`
     return grader
 

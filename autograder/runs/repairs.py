@@ -1,21 +1,20 @@
 """Search for repairs on every core, once the marks are settled."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, wait
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache, partial
 from itertools import islice
 from multiprocessing.util import Finalize
-from pathlib import Path
 
 from autograder.course.assignment import Assignment
-from autograder.course.reader import assignment_from
 from autograder.diagnosis.repair.repairer import Repairer
 from autograder.grading.cases import Cases
 from autograder.grading.examiner import Examiner
 from autograder.grading.result import Result
 from autograder.intake.submission import Submission
+from autograder.runs.job import Job, own_job, take_on
 from autograder.runs.workers import core_count, workers
 
 log = logging.getLogger(__name__)
@@ -33,7 +32,7 @@ def repair_class(
     queue, jobs = iter(pending), jobs or core_count()
     if not (first := list(islice(queue, 2 * jobs))):
         return
-    set_up = partial(_take_on, assignment.folder, dict(assignment.files), cases, isolated)
+    set_up = partial(take_on, Job(assignment, cases, isolated))
     with workers(min(jobs, len(first)), set_up) as pool:
         try:
             running = {pool.submit(_repair, *each) for each in first}
@@ -46,18 +45,12 @@ def repair_class(
 
 
 # What follows runs in the workers.
-_job: tuple[Path, Mapping[str, bytes], Cases, bool]
-
-
-def _take_on(folder: Path, files: Mapping[str, bytes], cases: Cases, isolated: bool) -> None:
-    global _job
-    _job = folder, files, cases, isolated
 
 
 @cache
 def _repairer() -> Repairer:
-    folder, files, cases, isolated = _job
-    examiner = Examiner(assignment_from(folder, files), cases, isolated=isolated)
+    job = own_job()
+    examiner = Examiner(job.assignment, job.cases, isolated=job.isolated)
     Finalize(None, examiner.close, exitpriority=0)  # workers skip `atexit`
     return Repairer(examiner)
 

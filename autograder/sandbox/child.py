@@ -11,7 +11,6 @@ from types import ModuleType
 
 from msgspec import Raw, msgpack
 
-from autograder.boundary.errors import Raised
 from autograder.boundary.host import Host
 from autograder.boundary.peer import Peer, Reply, Request
 from autograder.sandbox import limits, messages
@@ -58,7 +57,7 @@ class Child(Line):
         self.importer = Importer(program, libraries, progress)
         if loading.loans:
             self.importer.before = partial(self._keep_borrowing, loading)
-        self.host = Host(self.importer.load(), _listed, self._describe)
+        self.host = Host(self.importer.load(), _listed, self.importer.describe)
         self._attach(self.host, messages.REQUEST, messages.REPLY)
         self.send(messages.REPLY + encode([each.fields() for each in self.importer.failures]))
 
@@ -111,9 +110,6 @@ class Child(Line):
         if "raised" in reply[1] and reply[1]["raised"][0] == "MemoryError":
             self.out_of_memory = reply
         return reply
-
-    def _describe(self, error: BaseException) -> Raised:
-        return self.importer.describe(error)
 
     def _begin(self, begin: Begin) -> None:
         self.host.start_case()

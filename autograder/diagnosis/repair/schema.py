@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from autograder.diagnosis.repair.drafts import Edit
-from autograder.diagnosis.trees import ANYWHERE, but
+from autograder.diagnosis.trees import ANYWHERE, with_children
 
 _EDIT = ast.Name("__edit__", ast.Load(), **ANYWHERE)
 _SEE = ast.Name("__see__", ast.Load(), **ANYWHERE)
@@ -55,14 +55,7 @@ def watched(tree: ast.Module, nodes: Sequence[ast.AST]) -> Any:
 
 
 def _mapped(node: ast.AST, change: Callable[[ast.AST, Any], Any]) -> Any:
-    copy = but(node)
-    for field, value in ast.iter_fields(node):
-        if isinstance(value, ast.AST):
-            setattr(copy, field, _mapped(value, change))
-        elif isinstance(value, list):
-            parts = [_mapped(p, change) if isinstance(p, ast.AST) else p for p in value]
-            setattr(copy, field, [e for p in parts for e in (p if isinstance(p, list) else [p])])
-    return change(node, copy)
+    return change(node, with_children(node, lambda child: _mapped(child, change)))
 
 
 def _optional(variants: Variants) -> list[ast.stmt]:
