@@ -68,8 +68,11 @@ class Conversation(Peer):
         self._undo.append(action)
 
     def close(self) -> None:
+        """It leaves no cycle of references, since collecting those took a fifth of the time."""
         self.has_lent, self._is_open = bool(self.exported), False
         self.forget()
+        self.hang_up()
+        del self.student, self._named
 
     def use(self, handle: Handle, operation: str, args: Any, kwargs: dict[str, Any]) -> Any:
         if not self._is_open:

@@ -33,6 +33,9 @@ class Peer(Objects):
         """Whether lists of numbers become arrays, for course code that is written for those."""
         self.room_for_answer = math.inf
 
+    def hang_up(self) -> None:
+        self.send = _hang_up
+
     def use(self, handle: Handle, operation: str, args: Any, kwargs: dict[str, Any]) -> Any:
         return self.as_wanted(self.ask(vars(handle)["_target"], operation, args, kwargs))
 

@@ -20,6 +20,7 @@ def host_locally(
     host = Host(module, talk.interface.libraries, describe)
     talk.send, host.send = host.serve, talk.serve
     talk.on_close(host.forget)
+    talk.on_close(host.hang_up)
     return host
 
 

@@ -68,13 +68,21 @@ class Examiner(ExitStack):
             self.sandbox.discard()
 
     def evaluate(
-        self, exercise: Exercise, help_: Help = NO_HELP, *, public_only: bool = False
+        self,
+        exercise: Exercise,
+        help_: Help = NO_HELP,
+        *,
+        public_only: bool = False,
+        is_hasty: bool = False,
     ) -> Evaluation:
-        """A failure that an earlier exercise may have caused is tried again in a new process."""
+        """A failure that an earlier exercise may have caused is tried again in a new process.
+
+        A hasty evaluation ends at its first flaw. With one, it is fit for no marks.
+        """
         while True:
             self._switch(exercise, help_)
             was_fresh = self.sandbox.is_fresh
-            evaluation = self._evaluate(exercise, help_, public_only)
+            evaluation = self._evaluate(exercise, help_, public_only, is_hasty)
             is_in_doubt = evaluation.may_be_inherited and not was_fresh
             if is_in_doubt or evaluation.spoils_the_process:
                 self.sandbox.discard()
@@ -102,7 +110,9 @@ class Examiner(ExitStack):
             self.sandbox.switch(help_.program)
         return relay
 
-    def _evaluate(self, exercise: Exercise, help_: Help, public_only: bool) -> Evaluation:
+    def _evaluate(
+        self, exercise: Exercise, help_: Help, public_only: bool, is_hasty: bool
+    ) -> Evaluation:
         rehearsals = self.rehearsals_of(exercise, public_only=public_only)
         verdicts = dict.fromkeys(
             (each.check for each in rehearsals), stopped(exercise.name, _NOT_RUN)
@@ -113,8 +123,9 @@ class Examiner(ExitStack):
             verdicts[rehearsals[0].check] = stopped(exercise.name, halt.message, halt)
             return Evaluation(exercise, verdicts)
         for rehearsal in rehearsals:
-            verdict = verdicts[rehearsal.check] = self._judge.verdict(rehearsal, process)
-            if verdict.halt:
+            verdict = self._judge.verdict(rehearsal, process, is_hasty=is_hasty)
+            verdicts[rehearsal.check] = verdict
+            if verdict.halt or (is_hasty and verdict.flaw):
                 break
         stood_in = relay.called.union(self.stand_ins.values_of(help_.replaced))
         return Evaluation(exercise, verdicts, tuple(sorted(stood_in)))

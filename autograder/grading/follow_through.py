@@ -7,6 +7,7 @@ still lacks something that it may have had at home, a person is told.
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from autograder.boundary.errors import Raised
 from autograder.course.assignment import Exercise
@@ -110,15 +111,26 @@ class FollowThrough:
             if own.is_flawless or not failed:
                 return own
             return max(self._evaluate(exercise, program, failed), own, key=_merit)
-        best = self._evaluate(exercise, program, failed & self.hopeless)
-        if not best.is_flawless and failed & self.wrong:
-            # On a tie, the evaluation with stand-ins shows this exercise's own fault.
-            best = max(self._evaluate(exercise, program, failed), best, key=_merit)
+        best = self._with_or_without(exercise, program, failed)
         if best.flaws and best.stand_ins and not best.spoils_the_process:
             best = max(best, self._evaluate(exercise, program, failed, as_lists=True), key=_merit)
         if best.flaws and not best.spoils_the_process and (more := self._unlike(exercise, failed)):
             best = max(best, self._evaluate(exercise, program, failed | more), key=_merit)
         return best
+
+    def _with_or_without(
+        self, exercise: Exercise, program: Program, failed: set[str]
+    ) -> Evaluation:
+        """Most code that builds on a wrong exercise fails on every case, and passes with help."""
+        alone = partial(self._evaluate, exercise, program, failed & self.hopeless)
+        if not failed & self.wrong:
+            return alone()
+        if (own := alone(is_hasty=True)).is_flawless:
+            return own
+        if (helped := self._evaluate(exercise, program, failed)).is_flawless:
+            return helped
+        # On a tie, the evaluation with stand-ins shows this exercise's own fault.
+        return max(helped, alone() if own.flaws and not own.halt else own, key=_merit)
 
     def _unlike(self, exercise: Exercise, failed: set[str]) -> set[str]:
         """Right exercises that may still be to blame, since they differ from the solution's.
@@ -144,12 +156,15 @@ class FollowThrough:
         replaced: Collection[str],
         *,
         as_lists: bool = False,
+        is_hasty: bool = False,
     ) -> Evaluation:
         values = self.examiner.stand_ins.values_of(replaced)
         if self.public_only:  # the student sees this result at once, and a value is an answer
             replaced, values = set(replaced) - values.keys(), {}
         help_ = Help(replaced, self.hopeless, as_lists, self.work.with_values(program, values))
-        return self.examiner.evaluate(exercise, help_, public_only=self.public_only)
+        return self.examiner.evaluate(
+            exercise, help_, public_only=self.public_only, is_hasty=is_hasty
+        )
 
 
 def _errors(evaluation: Evaluation) -> list[Raised]:

@@ -18,8 +18,8 @@ from autograder.boundary.transcript import Flaw, Transcript
 from autograder.grading.rehearsal import Rehearsal, RehearsedCase
 from autograder.grading.verdict import Verdict
 from autograder.sandbox import limits, messages
-from autograder.sandbox.messages import Frame
-from autograder.sandbox.process import Exchange, Process, connect_case, garbled, parts_of
+from autograder.sandbox.messages import Exchange, Frame
+from autograder.sandbox.process import Process, connect_case, garbled, parts_of
 from autograder.sandbox.watch import Halt
 
 REMEMBERED_BYTES = 128 * 2**20
@@ -48,8 +48,14 @@ class _End:
 class _Batch:
     ends: dict[RehearsedCase, _End]
     verdict: Verdict | None
-    """If these are all of the check's cases."""
+    """If no other case needs to run."""
     size: int
+
+    @property
+    def has_flaw(self) -> bool:
+        if self.verdict:
+            return bool(self.verdict.flaw)
+        return any(end.transcript.flaw for end in self.ends.values())
 
 
 class _Diverged(Stop):
@@ -62,35 +68,44 @@ class Judge:
             REMEMBERED_BYTES, getsizeof=lambda entry: entry.size
         )
 
-    def verdict(self, rehearsal: Rehearsal, process: Process) -> Verdict:
-        """Every case runs, even after a failure, since a diagnosis must hold on them all."""
+    def verdict(self, rehearsal: Rehearsal, process: Process, *, is_hasty: bool = False) -> Verdict:
+        """Every case counts, since a diagnosis must hold on them all.
+
+        A hasty verdict ends with the first that fails, and so tells only whether any does.
+        """
         process.seed(rehearsal.seed)
         ends: dict[RehearsedCase, _End] = {}
-        for batch in self._batches(rehearsal, process):
+        for batch in self._batches(rehearsal, process, is_hasty):
             if batch.verdict:
                 return batch.verdict
             ends |= batch.ends
         for case in rehearsal.cases:
             if case not in ends:
                 ends[case] = self._converse(rehearsal, case, process)
-                if ends[case].halt:
+                if ends[case].halt or (is_hasty and ends[case].transcript.flaw):
                     break
         return _verdict(rehearsal, ends)
 
-    def _batches(self, rehearsal: Rehearsal, process: Process) -> Iterator[_Batch]:
+    def _batches(self, rehearsal: Rehearsal, process: Process, is_hasty: bool) -> Iterator[_Batch]:
         waiting = [case for case in rehearsal.cases if case.batched]
         is_first = True
         while waiting:
             try:
                 frame = process.batch([case.batched for case in waiting])  # type: ignore[misc]
-                if is_first and (known := self._known.get((rehearsal, frame))):
+                known = self._known.get((rehearsal, frame)) if is_first else None
+                if known and not (is_hasty and known.has_flaw):
                     yield known
                     return
                 replies = parts_of(memoryview(frame)[1:])
                 if not 0 < len(replies) <= len(waiting):
                     raise garbled()
-                pairs = zip(waiting, replies, strict=False)
-                ends = {c: end for c, reply in pairs if (end := self._replay(rehearsal, c, reply))}
+                ends = {}
+                for case, reply in zip(waiting, replies, strict=False):
+                    if end := self._replay(rehearsal, case, reply):
+                        ends[case] = end
+                        if is_hasty and end.transcript.flaw:
+                            yield _Batch(ends, _verdict(rehearsal, ends), 0)
+                            return
             except Halt as halt:
                 yield _Batch({}, _halted_batch(rehearsal, waiting, halt), 0)
                 return

@@ -95,7 +95,9 @@ class Rehearsal:
             raise CheckFault(f"{self.check.place}: {error}") from None
         if transcript.error and not transcript.flaw:
             raise CheckFault(self._locate(transcript.error))
-        # Without the error, whose traceback would keep the whole case alive in a cache.
+        if not transcript.error:
+            return transcript
+        transcript.error.__traceback__ = None  # it would keep the whole case alive
         return Transcript(
             transcript.calls, transcript.flaw, transcript.misshapen, transcript.changed
         )

@@ -12,15 +12,15 @@ from types import ModuleType
 from msgspec import Raw, msgpack
 
 from autograder.boundary.host import Host
-from autograder.boundary.peer import Peer, Reply, Request
+from autograder.boundary.peer import Reply, Request
 from autograder.sandbox import limits, messages
 from autograder.sandbox.importer import Importer
 from autograder.sandbox.interpreter import seed_generators
 from autograder.sandbox.lender import Lender
 from autograder.sandbox.loops import watch_loops
-from autograder.sandbox.messages import Begin, Frame, Line, converse, decode, decode_list, encode
+from autograder.sandbox.messages import Begin, Frame, Line, connect, decode, decode_list, encode
 from autograder.sandbox.program import Program, Statement
-from autograder.sandbox.stand_ins import Borrower, borrow
+from autograder.sandbox.stand_ins import Borrower, borrow, remembering
 from autograder.values.codecs import codecs_of, libraries_with_codecs
 
 _decode_program = msgpack.Decoder(Program).decode
@@ -58,7 +58,7 @@ class Child(Line):
         if loading.loans:
             self.importer.before = partial(self._keep_borrowing, loading)
         self.host = Host(self.importer.load(), _listed, self.importer.describe)
-        self._attach(self.host, messages.REQUEST, messages.REPLY)
+        connect(self.host, self.exchange, messages.REQUEST, messages.REPLY)
         self.send(messages.REPLY + encode([each.fields() for each in self.importer.failures]))
 
     def serve_forever(self) -> None:
@@ -84,9 +84,6 @@ class Child(Line):
     def exchange(self, frame: Frame) -> Frame:
         self.send(frame)
         return self.receive()
-
-    def _attach(self, peer: Peer, *kinds: bytes) -> None:
-        peer.send = partial(converse, peer, self.exchange, (kinds[0], kinds[1]))
 
     def _batch(self, cases: list[Raw]) -> list[Raw]:
         host, progress, answered, size = self.host, self.progress, [], 0
@@ -118,13 +115,13 @@ class Child(Line):
         self.importer.enter(begin.exercise)
         if begin.is_lender:
             self.lender = Lender(self.host.module, begin, _listed, self.importer.program.exercises)
-            self._attach(self.lender, messages.LOAN_REQUEST, messages.LOAN_REPLY)
+            connect(self.lender, self.exchange, messages.LOAN_REQUEST, messages.LOAN_REPLY)
         elif begin.loans:
             self._borrow(begin, self.importer.loaded)
 
     def _borrow(self, begin: Begin, modules: list[ModuleType]) -> None:
         peer = Borrower(modules[0], _listed)
-        self._attach(peer, messages.LOAN_REQUEST, messages.LOAN_REPLY)
+        connect(peer, remembering(self.exchange), messages.LOAN_REQUEST, messages.LOAN_REPLY)
         borrow(begin, modules, self.importer.program.exercises, peer, self.borrowed)
 
     def _keep_borrowing(self, begin: Begin, module: ModuleType, statement: Statement) -> None:

@@ -13,6 +13,8 @@ from autograder.boundary.peer import Peer, Reply, Request
 Frame = bytes
 """One of the kinds below, and then a body."""
 
+Exchange = Callable[[Frame], Frame]
+
 LOAD = b"L"  # a Program; answered with a Raised for each statement that failed
 BEGIN = b"B"  # an exercise starts; not answered
 SEED = b"S"  # a check starts; not answered
@@ -22,6 +24,7 @@ REQUEST, REPLY = b"Q", b"R"
 LOAN_REQUEST, LOAN_REPLY = b"q", b"r"  # between a submission and its stand-ins
 LASTING_REPLY = b"p"  # a stand-in's, which would be the same for anyone at any time
 
+CHUNK = 2**16
 _LENGTH = struct.Struct("<I")
 
 
@@ -61,14 +64,23 @@ def body_of(frame: Frame) -> Any:
         raise Garbled from error
 
 
-def converse(
-    peer: Peer, exchange: Callable[[Frame], Frame], kinds: tuple[bytes, bytes], request: Request
-) -> Reply:
-    """Send a request, and serve the other side's own until its reply comes."""
-    frame = exchange(kinds[0] + encode(request))
-    while frame[:1] == kinds[0]:
-        frame = exchange(kinds[1] + encode(peer.serve(body_of(frame))))
-    return body_of(frame)  # type: ignore[no-any-return]
+def connect(
+    peer: Peer, exchange: Exchange, asking: bytes, answering: bytes, first: bytes = b""
+) -> None:
+    """A peer sends a request, and serves the other side's own until its reply comes.
+
+    The others are the kinds of its frames: of requests, of replies, and of the very first.
+    """
+
+    def send(request: Request) -> Reply:
+        nonlocal first
+        kind, first = first or asking, b""
+        frame = exchange(kind + encode(request))
+        while frame[:1] == asking:
+            frame = exchange(answering + encode(peer.serve(body_of(frame))))
+        return body_of(frame)  # type: ignore[no-any-return]
+
+    peer.send = send
 
 
 class Line:
@@ -93,6 +105,11 @@ class Line:
 
     def receive(self) -> Frame:
         received = self._received
+        if not received:
+            data = self.read()
+            if _LENGTH.pack(max(len(data) - _LENGTH.size, 0)) == data[: _LENGTH.size]:
+                return data[_LENGTH.size :]  # most frames come whole and alone
+            received += data
         while len(received) < _LENGTH.size:
             received += self.read()
         end = _LENGTH.size + _LENGTH.unpack_from(received)[0]
@@ -108,6 +125,6 @@ class Line:
         return self.connection.send(data)
 
     def read(self) -> bytes:
-        if data := self.connection.recv(2**16):
+        if data := self.connection.recv(CHUNK):
             return data
         raise EOFError

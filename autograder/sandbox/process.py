@@ -1,23 +1,29 @@
 """The grader's end of the line to one child. It trusts nothing that the child sends."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from typing import Any, TypeVar
 
 from msgspec import MsgspecError, Raw
 
 from autograder.boundary.errors import Garbled, Raised
-from autograder.boundary.peer import Peer, Reply, Request
+from autograder.boundary.peer import Peer
 from autograder.sandbox import limits, messages
 from autograder.sandbox.budget import Budget
 from autograder.sandbox.launcher import Launcher
-from autograder.sandbox.messages import Begin, Frame, Line, body_of, converse, decode_list, encode
+from autograder.sandbox.messages import (
+    Begin,
+    Exchange,
+    Frame,
+    Line,
+    body_of,
+    connect,
+    decode_list,
+    encode,
+)
 from autograder.sandbox.program import Program
 from autograder.sandbox.watch import Halt, Watch
 
 T = TypeVar("T")
-
-Exchange = Callable[[Frame], Frame]
 
 _LOAN_KINDS = (messages.LOAN_REQUEST, messages.LOAN_REPLY)
 _ANSWERS = (messages.REPLY, messages.LOAN_REPLY)
@@ -29,17 +35,7 @@ def garbled() -> Halt:
 
 def connect_case(peer: Peer, exchange: Exchange) -> None:
     """Let a peer start a case with its first request."""
-    is_first = True
-
-    def marked(frame: Frame) -> Frame:
-        nonlocal is_first
-        frame, is_first = messages.CASE + frame[1:] if is_first else frame, False
-        return exchange(frame)
-
-    def send(request: Request) -> Reply:
-        return converse(peer, marked, (messages.REQUEST, messages.REPLY), request)
-
-    peer.send = send
+    connect(peer, exchange, messages.REQUEST, messages.REPLY, messages.CASE)
 
 
 class Process(Line):
@@ -126,10 +122,12 @@ class Process(Line):
         return self._exit_code
 
     def read(self) -> bytes:
-        return self._patiently(super().read)
+        if data := self._patiently(self.connection.recv, messages.CHUNK):
+            return data
+        raise EOFError
 
     def write(self, data: bytes | memoryview) -> int:
-        return self._patiently(partial(self.connection.send, data))
+        return self._patiently(self.connection.send, data)
 
     def _admit(self, frame: Frame) -> None:
         if frame[:1] not in (messages.REPLY, messages.REQUEST):
@@ -138,11 +136,11 @@ class Process(Line):
         if self._traffic_left < 0:
             raise Halt("garbled", "It was stopped because it sent the grader far too much data.")
 
-    def _patiently(self, transfer: Callable[[], T]) -> T:
+    def _patiently(self, transfer: Callable[[Any], T], argument: Any) -> T:
         while True:
             self.connection.settimeout(self._watch.patience())
             try:
-                return transfer()
+                return transfer(argument)
             except TimeoutError:
                 self._watch.look(waiting=True)
             except ConnectionError:

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from autograder.boundary.errors import Raised
 from autograder.sandbox.budget import Budget
 from autograder.sandbox.launcher import open_launcher
-from autograder.sandbox.messages import Begin
-from autograder.sandbox.process import Exchange, Process
+from autograder.sandbox.messages import Begin, Exchange
+from autograder.sandbox.process import Process
 from autograder.sandbox.program import Program
 from autograder.sandbox.watch import Halt
 

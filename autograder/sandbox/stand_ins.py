@@ -11,10 +11,12 @@ import numpy as np
 
 from autograder.boundary.peer import Peer
 from autograder.sandbox.lender import History
-from autograder.sandbox.messages import Begin, Loan
+from autograder.sandbox.messages import LASTING_REPLY, Begin, Exchange, Frame, Loan
 from autograder.values.packer import Packed, copy_of
 
 _ABSENT = object()
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 2000, 1000
+"""Replies, and the bytes of one with its request. They count towards the student's memory."""
 
 
 class Borrower(Peer):
@@ -35,6 +37,23 @@ class Borrower(Peer):
                 vars(made).update(self.unpack(attributes))
                 return made
         return super().unpack_reference(packed, depth)
+
+
+def remembering(exchange: Exchange) -> Exchange:
+    """A loop asks a stand-in the same again and again, and each trip to it costs two switches."""
+    known: dict[Frame, Frame] = {}
+
+    def ask(frame: Frame) -> Frame:
+        if frame in known:
+            return known[frame]
+        reply = exchange(frame)
+        if reply[:1] == LASTING_REPLY and len(frame) + len(reply) <= _LONGEST_REMEMBERED:
+            if len(known) == _MOST_REMEMBERED:
+                known.clear()
+            known[frame] = reply
+        return reply
+
+    return ask
 
 
 def borrow(
