@@ -53,12 +53,9 @@ class Host(Peer):
 
     def codec_of(self, value: Any) -> Codec | None:
         """An exercise's class may build on a dict or a tuple, and a copy would lack its methods."""
-        kind = type(value)
-        return (
-            None
-            if kind.__name__ in self._classes and _has_methods(kind)
-            else super().codec_of(value)
-        )
+        if self._classes and type(value).__name__ in self._classes and _has_methods(type(value)):
+            return None
+        return super().codec_of(value)
 
     def find(self, target: Any) -> Any:
         if type(target) is int:

@@ -18,6 +18,8 @@ from autograder.values.codecs import Codec, libraries_with_codecs
 from autograder.values.packer import REFERENCE, Observer, Packed, Packer
 from autograder.values.placeholders import Pending
 
+_NEVER_CONSUMED = frozenset({np.ndarray, list, tuple})
+
 
 @dataclass
 class _Link:
@@ -61,7 +63,7 @@ class Objects(Packer):
     def pack_object(self, value: Any, depth: int) -> Packed:
         if self.references and (reference := self.reference_to(value)):
             return reference
-        if type(value) is np.ndarray and not self.is_sharing:
+        if type(value) in _NEVER_CONSUMED and not self.is_sharing:
             return super().pack_object(value, depth)
         packed = super().pack_object(value, depth)
         if packed[0] == REFERENCE:

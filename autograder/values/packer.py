@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from autograder.values.arrays import RAW_KINDS, from_bytes
+from autograder.values.arrays import DEFAULT_DTYPES, RAW_KINDS, from_bytes
 from autograder.values.codecs import ALL_LIBRARIES, Codec, codec_for, codec_tagged
 from autograder.values.natives import RECORD
 
@@ -22,7 +22,8 @@ ARRAY, CODED, REFERENCE = range(3)
 MOST_DEPTH = 80
 ATOMS = frozenset({float, bool, type(None), int, str, bytes})
 
-_FLOAT = np.dtype(float)
+_USUAL_CODES = {each: each.str for each in DEFAULT_DTYPES} | {np.dtype(float): "d"}
+_USUAL_SCALARS = frozenset(each.type for each in DEFAULT_DTYPES)
 _ITEM_SIZE = 8
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -56,11 +57,13 @@ class Packer:
         if kind is bytes or (kind is str and value.isascii()):
             self._spend(len(value))
             return value
-        is_floats = kind is np.ndarray and value.dtype is _FLOAT and value.ndim
-        if kind is np.float64 or (is_floats and self.is_copying):
+        is_copied = kind in _USUAL_SCALARS or (
+            kind is np.ndarray and self.is_copying and value.ndim
+        )
+        if is_copied and (code := _USUAL_CODES.get(value.dtype)):
             self.room -= value.nbytes  # most values, so the quickest way
             if self.room >= 0:
-                return [ARRAY, "d", [*value.shape], value.tobytes()]
+                return [ARRAY, code, [*value.shape], value.tobytes()]
         return self.pack_object(value, depth)
 
     def pack_object(self, value: Any, depth: int) -> Packed:
@@ -71,12 +74,8 @@ class Packer:
         ):
             array = np.asarray(value)
             self._spend(array.nbytes)
-            return [
-                ARRAY,
-                "d" if array.dtype == _FLOAT else array.dtype.str,
-                [*array.shape],
-                array.tobytes(),
-            ]
+            code = _USUAL_CODES.get(array.dtype) or array.dtype.str
+            return [ARRAY, code, [*array.shape], array.tobytes()]
         if codec := self.codec_of(value):
             try:
                 parts = self.split(codec, value)
