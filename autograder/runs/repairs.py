@@ -2,10 +2,8 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, wait
 from concurrent.futures.process import BrokenProcessPool
 from functools import cache, partial
-from itertools import islice
 from multiprocessing.util import Finalize
 
 from autograder.course.assignment import Assignment
@@ -15,7 +13,7 @@ from autograder.grading.examiner import Examiner
 from autograder.grading.result import Result
 from autograder.intake.submission import Submission
 from autograder.runs.job import Job, own_job, take_on
-from autograder.runs.workers import core_count, workers
+from autograder.runs.workers import as_they_finish
 
 log = logging.getLogger(__name__)
 
@@ -29,19 +27,11 @@ def repair_class(
     jobs: int | None = None,
 ) -> Iterator[Result]:
     """Each result with its repairs, as they finish. The marks stay as they are."""
-    queue, jobs = iter(pending), jobs or core_count()
-    if not (first := list(islice(queue, 2 * jobs))):
-        return
     set_up = partial(take_on, Job(assignment, cases, isolated))
-    with workers(min(jobs, len(first)), set_up) as pool:
-        try:
-            running = {pool.submit(_repair, *each) for each in first}
-            while running:
-                done, running = wait(running, return_when=FIRST_COMPLETED)
-                running |= {pool.submit(_repair, *each) for each in islice(queue, len(done))}
-                yield from (future.result() for future in done)
-        except BrokenProcessPool:
-            log.error("A search for repairs died. The marks stand, and the next run goes on.")
+    try:
+        yield from as_they_finish(_repair, pending, set_up, jobs)
+    except BrokenProcessPool:
+        log.error("A search for repairs died. The marks stand, and the next run goes on.")
 
 
 # What follows runs in the workers.

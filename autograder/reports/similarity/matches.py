@@ -33,7 +33,10 @@ def matches_of(pair: Pair, ranking: Ranking, book: Gradebook) -> list[Match]:
     """The rarest first."""
     standings = [book.standing(pair.first), book.standing(pair.second)]
     names = [standing.who for standing in standings]
-    ours, theirs = (passages_of(book, standing) for standing in standings)
+    exercises = [task.name for task in book.outline.tasks]
+    ours, theirs = (
+        passages_of(book.files(each.work), book.about.name, exercises) for each in standings
+    )
     matches = []
     for both, pieces in sorted(_shared_code(ours, theirs, ranking), key=lambda each: -len(each[1])):
         holders = median_high(ranking.holders[piece] for piece in pieces)

@@ -6,12 +6,12 @@ New names, comments, layout and order leave the pieces unchanged.
 import ast
 import builtins
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from zlib import crc32
 
 from autograder.course.locations import HIDDEN_CHECKS, MISTAKES, PUBLIC_CHECKS
-from autograder.gradebook import Gradebook, Standing
+from autograder.gradebook import Gradebook
 from autograder.grading.explanations import LONGEST_EXCERPT
 from autograder.grading.result import Excerpt, ExerciseResult
 from autograder.loading.brief import Brief
@@ -48,11 +48,10 @@ class Passage:
         return {line for n in starts for line in self.lines[n : n + PIECE_LENGTH]}
 
 
-def passages_of(book: Gradebook, standing: Standing) -> list[Passage]:
+def passages_of(files: Mapping[str, bytes], assignment: str, exercises: list[str]) -> list[Passage]:
     """Experiments are left out: a notebook comes with them, and padding could hide a copy."""
-    exercises = [task.name for task in standing.outline.tasks]
     try:
-        work = read_work(book.files(standing.work), Brief.of_names(book.about.name, exercises))
+        work = read_work(files, Brief.of_names(assignment, exercises))
     except Unreadable:
         return []
     needed = (

@@ -1,13 +1,15 @@
 """The similar submissions of a class, with those that belong together as one circle."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from autograder.gradebook import Gradebook, Standing
+from autograder.gradebook import Gradebook
 from autograder.reports.similarity.index import HOLDING, Index
 from autograder.reports.similarity.pieces import passages_of, textbook, wrong_answers
+from autograder.runs.workers import as_they_finish
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,7 @@ class Ranking:
 
 def rank_class(book: Gradebook) -> Ranking:
     """Takes some seconds for a class of thousands."""
-    known = textbook(book)
-    holdings = {
-        each.student: _holding(book, each, known)
-        for each in book.standings()
-        if all(each.student <= mate for mate in each.teammates)  # a team is one submission
-    }
+    holdings = _holdings(book)
     students = [student for student, held in holdings.items() if len(held)]
     if len(students) < 2:
         return Ranking([], [], {}, len(students))
@@ -70,17 +67,42 @@ def rank_class(book: Gradebook) -> Ranking:
     return Ranking(striking, list(_circles(others)), index.rare, len(students))
 
 
-def _holding(book: Gradebook, standing: Standing, known: Collection[int]) -> np.ndarray:
-    parts = {task.name: number for number, task in enumerate(standing.outline.tasks)}
+def _holdings(book: Gradebook) -> dict[str, np.ndarray]:
+    """In the order of the class. Parsing is most of the work, so the code is read on every core."""
+    exercises, answers = [task.name for task in book.outline.tasks], {}
+    parts = {name: number for number, name in enumerate(exercises)}
+
+    def submissions() -> Iterator[tuple[str, Mapping[str, bytes]]]:
+        for each in book.standings():
+            if all(each.student <= mate for mate in each.teammates):  # a team is one submission
+                wrong = wrong_answers(each.result.exercises).items()
+                answers[each.student] = [
+                    (piece, weight, parts.get(result.name, -1)) for piece, (result, weight) in wrong
+                ]
+                yield each.student, book.files(each.work)
+
+    read = partial(_code_held, book.about.name, parts, textbook(book))
+    code = dict(as_they_finish(read, submissions()))
+    return {
+        student: np.concatenate([code.pop(student), np.array(held, dtype=HOLDING)])
+        for student, held in answers.items()
+    }
+
+
+def _code_held(
+    assignment: str,
+    parts: Mapping[str, int],
+    known: Collection[int],
+    student: str,
+    files: Mapping[str, bytes],
+) -> tuple[str, np.ndarray]:
     held: dict[int, tuple[int, float, int]] = {}
-    for passage in passages_of(book, standing):
+    for passage in passages_of(files, assignment, list(parts)):
         part = parts.get(passage.name, parts.get(passage.name.partition(".")[0], -1))
         held |= {
             piece: (piece, passage.weight * (piece not in known), part) for piece in passage.pieces
         }
-    for piece, (result, weight) in wrong_answers(standing.result.exercises).items():
-        held[piece] = piece, weight, parts.get(result.name, -1)
-    return np.array(list(held.values()), dtype=HOLDING)
+    return student, np.array(list(held.values()), dtype=HOLDING)
 
 
 def _circles(pairs: Iterable[Pair]) -> Iterator[Circle]:
