@@ -170,3 +170,38 @@ def test_stand_ins_suit_code_that_works_with_lists(grade, assignments, name, exe
     module = assignments(name).alternatives["plain_loops"]
     module = with_functions(module, {exercise: with_body(module, exercise, "return None")})
     assert list(lost(grade(module, name))) == [exercise]
+
+
+TWO_STEPS = """
+    def double(x):
+        "Twice x."
+        return np.array([2.0 * x])
+
+    def quadruple(x):
+        "Four times x."
+        return 2 * double(x)
+"""
+
+
+@pytest.fixture
+def two_steps(toy):
+    checks = [("double", "assert_close(student.double(1), [2])")]
+    checks += [("quadruple", f"assert_close(student.quadruple({x}), [{4 * x}])") for x in (-1, 3)]
+    grade = toy(f"    import numpy as np\n{TWO_STEPS}", checks, {"double": "", "quadruple": ""})
+    tripling = "import numpy as np\ndef double(x):\n    return np.array([3.0 * x])\n"
+    return lambda body: grade(f"{tripling}def quadruple(x):\n    {body}\n").exercises[1]
+
+
+def test_code_that_does_better_without_help_keeps_the_checks_after_its_first_flaw(two_steps):
+    result = two_steps("return abs(double(x)) * 4 / 3")
+    assert (result.score, result.stand_ins) == (5.5, ())
+
+
+def test_code_that_needs_no_help_is_given_no_credit_for_any(two_steps):
+    result = two_steps("return double(x) * 4 / 3")
+    assert (result.score, result.stand_ins) == (10, ())
+
+
+def test_a_stand_in_that_is_asked_the_same_again_gives_a_new_answer(two_steps):
+    result = two_steps("double(x).fill(0); return double(x) + double(x)")
+    assert (result.score, result.stand_ins) == (10, ("double",))
