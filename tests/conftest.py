@@ -11,7 +11,7 @@ from hypothesis import settings
 from autograder.course.locations import bundled_course
 from autograder.course.reader import read_assignment
 from autograder.course.scaffold import start_assignment
-from autograder.grading.cases import record_cases
+from autograder.grading.cases import independent_draws, record_cases
 from autograder.intake.submission import Submission
 from autograder.runs.grader import Grader
 from tests.writing import write_assignment
@@ -25,6 +25,13 @@ os.environ.setdefault("COLUMNS", "120")
 def own_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def same_examples():
+    """Otherwise they would change with every number in the source."""
+    with independent_draws():
         yield
 
 

@@ -75,14 +75,14 @@ def draw_cases(test: Any, fixtures: Iterable[str], note: Any, seed: int) -> None
         suppress_health_check=list(hypothesis.HealthCheck),
     )
     try:
-        with _independent_draws(), warnings.catch_warnings(action="ignore"):
+        with independent_draws(), warnings.catch_warnings(action="ignore"):
             hypothesis.seed(seed)(test)(**dict.fromkeys(fixtures))
     finally:
         test.hypothesis.inner_test, test._hypothesis_internal_use_settings = inner, own_settings
 
 
 @contextmanager
-def _independent_draws() -> Iterator[None]:
+def independent_draws() -> Iterator[None]:
     """Turn off two habits of Hypothesis, for which it has no settings.
 
     It draws the literals of whatever modules happen to be imported, so a seed wouldn't fix the

@@ -77,8 +77,9 @@ def _overwrite(old: Array, new: Array) -> None:
 
 
 def _literal(value: Any, spell: Spell) -> str:
-    entries = value.astype(str) if value.dtype.kind in "mM" else value
-    if isinstance(value, np.void):
+    spelt_as = {"M": str, "m": np.int64}.get(value.dtype.kind)  # dates and durations
+    entries = value.astype(spelt_as) if spelt_as else value
+    if isinstance(value, np.void | np.timedelta64):
         return f"{_literal(np.asarray(value), spell)}[()]"
     if isinstance(value, np.generic):
         is_usual = value.dtype in DEFAULT_DTYPES or value.dtype.kind in "SU"

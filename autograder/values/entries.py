@@ -30,7 +30,7 @@ def array_of(value: Any) -> Array | None:
             array = np.asarray(codec.array(value))
         else:
             return None
-    except (ValueError, OverflowError):
+    except (TypeError, ValueError, OverflowError):
         return None
     return array
 

@@ -41,6 +41,7 @@ class Fit:
         if kind is wanted and (
             kind in NUMBERS
             or kind is np.float64
+            or (kind is range and len(value) == len(like))
             or (kind is np.ndarray and value.shape == like.shape and value.dtype == like.dtype)
         ):
             return value
@@ -134,7 +135,7 @@ class Fit:
             return self._unfit(value, like, f"{what} should be {wanted}.")
         shaped = self._shaped(array, model)
         typed = self._typed(array if shaped is None else shaped, model, value, like)
-        if typed is not array or type(value) is not type(like) or not _is_same_kind(value, like):
+        if typed is not array or not _is_same_kind(value, like):
             value = _container_like(like, typed)
         if shaped is not None:
             return value
@@ -178,11 +179,14 @@ class Fit:
 
 
 def _is_same_kind(value: Any, like: Any) -> bool:
-    """Whether a list holds what the solution's does: numbers, or lists of them."""
+    """Whether it is in the solution's container. A list must also hold what that one does."""
+    if type(value) is not type(like):
+        return hasattr(like, "dtype") and issubclass(type(value), type(like))
     if type(like) is not list:
         return True
-    kinds = set(map(type, value))
-    return all(_is_same_kind(row, []) for row in value) if kinds == {list} else kinds <= NUMBERS
+    if (kinds := set(map(type, value))) == {list}:
+        return all(_is_same_kind(row, []) for row in value)
+    return kinds <= NUMBERS or [*map(type, value)] == [*map(type, like)]
 
 
 def _container_like(like: Any, array: Array) -> Any:
@@ -226,9 +230,11 @@ def blank(value: Any) -> Any:
         return value
     if issubclass(kind, dict):
         return kind({key: blank(item) for key, item in value.items()})
+    if kind is range:
+        return range(len(value))
     if kind in SEQUENCES:
         return _sequence_like(value, [blank(item) for item in value])
-    if kind in NUMBERS or kind in SETS or kind is str:
+    if kind in NUMBERS or kind in SETS or issubclass(kind, str):
         return kind()
     if codec and codec.compared:
         return kind(dtype=float)

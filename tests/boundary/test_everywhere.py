@@ -4,7 +4,7 @@ import pickle
 from types import ModuleType
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from autograder.course.fixtures import across_the_boundary
@@ -35,7 +35,7 @@ def passes(run, *arguments):
     return True
 
 
-@settings(max_examples=2)
+@settings(max_examples=2, phases=[Phase.generate])  # shrinking would take minutes
 @given(pairs=st.lists(st.tuples(values, values), min_size=60, max_size=60))
 def test_a_check_gives_one_verdict_on_values_of_every_type(tmp_path_factory, pairs):
     checks = [("echo", COMPARISON.format(pickle.dumps(v), n)) for n, (v, _) in enumerate(pairs)]

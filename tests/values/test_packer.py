@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from autograder.sandbox.messages import decode, encode
@@ -41,6 +41,8 @@ def test_pandas_finds_no_difference_either(table):
 
 
 @given(values)
+@example(np.array([3, "NaT"], "timedelta64[Y]"))
+@example(np.timedelta64(90, "s"))
 def test_a_literal_can_be_pasted_into_python(value):
     names = {"np": np, "pd": pd, "scipy": scipy, "datetime": datetime, "zoneinfo": zoneinfo}
     names |= vars(collections) | {"Fraction": Fraction, "Decimal": Decimal}
