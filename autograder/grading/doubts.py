@@ -14,6 +14,7 @@ from autograder.grading.version_gaps import version_gaps
 from autograder.loading.answers import is_misplaced
 from autograder.loading.work import Work
 from autograder.sandbox.obstacles import OBSTACLE
+from autograder.sandbox.watch import WAITING
 
 
 def about_code(
@@ -34,6 +35,8 @@ def about_code(
     causes += [c.failure.message for each in exercises for c in each.checks if c.failure]
     if any(OBSTACLE in cause for cause in causes):
         yield "The sandbox stopped an allowed library, which may not be the student's fault."
+    if any(WAITING in cause for cause in causes) and not _mentions_sleep(work):
+        yield "The code waited in vain, perhaps for a thread, which the sandbox doesn't have."
     if any("FileNotFoundError" in cause for cause in causes):
         yield "The code needs a file that the grader doesn't have."
     if any("'Inert'" in cause or "'progress_" in cause for cause in causes):
@@ -52,6 +55,10 @@ def _unseen_uses(work: Work, exercises: Sequence[ExerciseResult]) -> Iterator[st
         is_unseen |= any(each.reads & {"eval", "exec"} for each in needs)
         if is_unseen or target.name not in work.written:
             yield f"`{target.name}` is made at run time, so what it must not use wasn't looked for."
+
+
+def _mentions_sleep(work: Work) -> bool:
+    return any("sleep" in each.mentions for each in work.selection.needed)
 
 
 def _unknown_magics(work: Work) -> Iterator[str]:

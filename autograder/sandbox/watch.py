@@ -17,6 +17,7 @@ from autograder.sandbox.budget import Budget
 from autograder.sandbox.launcher import Launcher
 
 TICK = 0.1
+WAITING = "while it was sleeping or waiting for something"
 _GRACE = 1.03
 """The child's search for endless loops must cost no student any time."""
 _OUT_OF_TIME = ": it ran out of time. Is there a loop that never ends?"
@@ -114,7 +115,7 @@ class Watch:
         else:
             return
         if asleep:
-            raise Halt("sleep", f"{spent}, while it was sleeping or waiting for something.")
+            raise Halt("sleep", f"{spent}, {WAITING}.")
         raise Halt("time", spent + _OUT_OF_TIME)
 
     def _enforce_budget(self) -> None:

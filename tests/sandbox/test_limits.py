@@ -102,3 +102,15 @@ def test_subfolders_work_within_the_quota_and_reach_no_other_student(open_sandbo
         [error] = errors_of([honest[0], f"{deed}\ntime.sleep(1)"], sandbox).values()
         assert "too much to the disk" in error.message
     assert not errors_of(["import os; assert not os.listdir()"], sandbox)
+
+
+@pytest.mark.parametrize(
+    ("waiting", "status"),
+    [("threading.Event().wait()", "flagged"), ("time.sleep(30)", "graded")],
+)
+def test_a_wait_that_a_thread_might_have_ended_is_for_a_person(toy, waiting, status):
+    grade = toy(
+        "def f():\n    return 1", [("f", "assert student.f() == 1")], {"f": "time_limit = 0.2"}
+    )
+    result = grade(f"import threading, time\ndef f():\n    {waiting}\n    return 1")
+    assert (result.score, result.status) == (0, status)
