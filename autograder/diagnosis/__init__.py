@@ -3,7 +3,8 @@
 `diagnoser` puts a result together, from what these find:
 
 - `behaviour` reads the calls (`evidence`): for a listed mistake (`mistakes`), when it fails
-  (`conditions`), how (`patterns`, `crashes`), and which call to show (`examples`, `scripts`).
+  (`conditions`), how (`parts`, `rules`, `crashes`), and which call to show (`examples`, `scripts`).
+  `reruns` runs the author's code for them.
 - `signs` and `broadcasts` read the code.
 - `causes` names the group.
 

@@ -1,158 +1,119 @@
-"""When it fails: the simplest true statement that tells the failing calls from the others."""
+"""When it fails: the simplest true statement that tells some calls from the others."""
 
-import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, permutations
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain, permutations
 from typing import Any
 
 import numpy as np
 from cachetools import LRUCache
 
 from autograder.boundary.transcript import Observation
+from autograder.diagnosis.crashes import WRONG, symptom_of
 from autograder.diagnosis.evidence import Evidence
-from autograder.diagnosis.likeness import frozen
-from autograder.values import same
+from autograder.diagnosis.likeness import frozen, numbers
 
 FEWEST_WITNESSES = 3
-CHANCE = 1e-3
-"""How likely it may be that all the failures meet a condition by coincidence."""
 
 _NUMBERS: Any = (int, float, np.number)
-_known = LRUCache[bytes, tuple[str, ...]](20_000)
+_known = LRUCache[bytes, dict[str, None]](20_000)
 
 
-def condition_of(evidence: Evidence) -> str:
-    """Such as "fails only when `seq` is empty". Empty if there is none."""
+def conditions_of(evidence: Evidence, is_explained: bool) -> Iterator[str]:
+    """Such as "fails only when `seq` is empty", for each way in which it fails."""
     functions = {call.function for call in evidence.failing}
-    others = [call for call in evidence.passing if call.function in functions]
-    if len(functions) != 1 or len(others) < FEWEST_WITNESSES:
+    others = passing = [call for call in evidence.passing if call.function in functions]
+    unsure = [call for call in evidence.doubtful if not call.is_free and call.differs()]
+    for does, calls in evidence.symptoms.items() if len(functions) == 1 else ():
+        these = [*calls, *(call for call in unsure if symptom_of(call) == does)]
+        if does != WRONG or not is_explained:
+            if when := _telling(these, others):
+                verb = "fails" if len(evidence.symptoms) == 1 else does
+                yield f"{'also ' * (others is not passing)}{verb} only when {when}"
+            elif others is passing and passing[2:] and (when := _telling(passing, these)):
+                yield f"is right only when {when}"
+        others = [*others, *these]
+
+
+def _telling(calls: Sequence[Observation], others: Sequence[Observation]) -> str:
+    """One fact or two that hold of all these calls, and of hardly any of the others."""
+    if len(others) < FEWEST_WITNESSES:
         return ""
-    failing, passing = [_facts(call) for call in evidence.failing], list(map(_facts, others))
-    doubtful = [_facts(call) for call in evidence.doubtful if call.returned and call.differs()]
-    failing += [] if evidence.exercise.task.many_answers else doubtful
-    if facts := _cover(failing, passing):
-        return f"fails only when {' or when '.join(facts)}"
-    if facts := _cover(passing, failing):
-        return f"is right only when {' or when '.join(facts)}"
-    chances = {}
-    for fact in (each for each in failing[0] if all(each in facts for facts in failing)):
-        meeting, total = (
-            len(failing) + sum(fact in each for each in passing),
-            len(failing + passing),
-        )
-        if meeting <= 2 * len(failing):
-            chances[fact] = math.comb(meeting, len(failing)) / math.comb(total, len(failing))
-    if chances and chances[best := min(chances, key=chances.__getitem__)] < CHANCE:
-        return f"fails only when {best}"
-    certain = _unique(failing, passing) if len(failing) < 2 * len(passing) else []
-    edge = next((fact for fact in certain if fact.endswith(("is empty", "is 0"))), "")
-    return edge and f"always fails when {edge}, and on some other calls"
+    these, elsewhere = list(map(_facts, calls)), Counter(chain(*map(_facts, others)))
+    here = Counter(chain(*these))
+    shared = sorted((fact for fact in here if here[fact] == len(these)), key=elsewhere.__getitem__)
+    if shared and not elsewhere[shared[0]]:
+        return shared[0]
+    unique = sorted((fact for fact in here if fact not in elsewhere), key=lambda e: -here[e])
+    for second in unique[1:] if len(these) >= 2 * FEWEST_WITNESSES else ():
+        if all(unique[0] in facts or second in facts for facts in these):
+            return f"{unique[0]} or when {second}"
+    most = min(len(these), len(others) / 3) if len(these) > FEWEST_WITNESSES else 0
+    return shared[0] if shared and elsewhere[shared[0]] <= most else ""
 
 
-def _unique(these: Sequence[Sequence[str]], others: Sequence[Sequence[str]]) -> list[str]:
-    elsewhere = set().union(*others)
-    return list(dict.fromkeys(fact for facts in these for fact in facts if fact not in elsewhere))
+def edges_of(call: Observation) -> list[str]:
+    counts = [f"`{name}` is 0" for name, value in call.arguments.items() if type(value) is int]
+    return [fact for fact in _facts(call) if fact in counts or fact.endswith("is empty")]
 
 
-def _cover(these: Sequence[Sequence[str]], others: Sequence[Sequence[str]]) -> list[str]:
-    """One fact or two that hold of all these calls, and of none of the others."""
-    unique = _unique(these, others)
-    if not unique:
-        return []
-    first = max(unique, key=lambda fact: sum(fact in facts for facts in these))
-    if not (rest := [facts for facts in these if first not in facts]):
-        return [first]
-    second = next((fact for fact in unique if all(fact in facts for facts in rest)), "")
-    is_telling = len(these) >= 2 * FEWEST_WITNESSES
-    return [first, second] if second and is_telling else []
-
-
-def _facts(call: Observation) -> tuple[str, ...]:
+@lru_cache(maxsize=1000)
+def _facts(call: Observation) -> dict[str, None]:
     """What is true of a call, the plainest first. A method's include those of its object."""
-    arguments = dict[str, Any]()
-    for each in (*(() if call.is_standalone else call.earlier[:1]), call):
-        arguments |= {f"`{name}`": v for name, v in each.arguments.items() if not callable(v)}
-    omitted = tuple(name for name in call.parameters if name not in call.arguments)
-    key = frozen((tuple(arguments.items()), omitted, call.is_free, call.expected))
-    if key not in _known:
-        facts = [f"`{name}` is left to its default" for name in omitted]
-        facts += [f"{name} {fact}" for name, value in arguments.items() for fact in _of_one(value)]
-        for (name, value), (other_name, other) in permutations(arguments.items(), 2):
-            facts += [
-                fact.format(name, other_name).replace("` @ `", " @ ")
-                for fact in _of_two(value, other)
-            ]
-        _known[key] = (*facts, *(() if call.is_free else _of_the_answer(call.expected, arguments)))
+    given = call.arguments if call.is_standalone else call.case[0].arguments | call.arguments
+    arguments = {name: value for name, value in given.items() if not callable(value)}
+    omitted = [name for name in call.parameters if name not in given]
+    if (key := frozen((f"{*arguments, omitted}", *arguments.values()))) not in _known:
+        facts = {f"`{name}` is left to its default": True for name in omitted}
+        for name, value in arguments.items():
+            facts |= {f"`{name}` {fact}": holds for fact, holds in _of_one(value).items()}
+        for (name, value), (second, other) in permutations(arguments.items(), 2):
+            facts |= {fact.format(name, second): holds for fact, holds in _of_two(value, other)}
+        _known[key] = dict.fromkeys(fact for fact in facts if facts[fact])
     return _known[key]
 
 
-def _holding(facts: dict[str, Any]) -> Iterator[str]:
-    return (fact for fact, holds in facts.items() if holds)
-
-
-def _of_one(value: Any) -> Iterator[str]:
+def _of_one(value: Any) -> dict[str, Any]:
+    facts: dict[str, Any] = {}
     if isinstance(value, _NUMBERS):
-        signs = {"is 0": value == 0, "is negative": value < 0, "is 1": value == 1}
-        yield from _holding(signs | {"is a single number": True, "is far from 0": abs(value) > 30})
-        return
-    if getattr(value, "ndim", 0) == 2:
+        facts = {"is 0": value == 0, "is negative": value < 0, "is 1": value == 1}
+        facts |= {"is a single number": True, "is far from 0": abs(value) > 30}
+    elif getattr(value, "ndim", 0) == 2:
         rows, columns = value.shape
-        shapes = {"has one row": rows == 1, "has one column": columns == 1, "is empty": not rows}
-        shapes |= {"is square": rows == columns, "has fewer rows than columns": rows < columns}
-        yield from _holding(shapes | {"has more than two columns": columns > 2})
+        facts = {"is empty": not rows, "has one row": rows == 1, "has one column": columns == 1}
+        facts |= {"is square": rows == columns, "has fewer rows than columns": rows < columns}
     elif (items := _items(value)) is not None:
-        lengths = {"is empty": not items, "has one item": len(items) == 1}
-        lengths |= {"has more than two items": len(items) > 2}
-        yield from _holding(
-            lengths | {"holds a value twice": len(set(map(repr, items))) < len(items)}
-        )
-        yield f"is {'an array' if hasattr(value, 'shape') else 'a ' + type(value).__name__}"
-        yield from _holding({f"is an empty {type(value).__name__}": not items})
-        if len(items) > 1 and _are_numbers(items):
-            rises = [first <= second for first, second in pairwise(items)]
-            yield from _holding({"isn't in rising order": not all(rises)})
-            yield from _holding({"holds only one value, repeated": len(set(items)) == 1})
-    if _is_array(value):
-        low, high = value.min(), np.abs(value).max()
-        sizes = {"holds an exact 0": not value.all(), "holds a negative value": low < 0}
-        yield from _holding(sizes | {"holds large values": high > 30, "is tiny": 0 < high < 0.01})
-    elif isinstance(value, list | tuple) and value and _are_numbers(value):
-        yield from _holding({"holds a 0": 0 in value, "holds a negative value": min(value) < 0})
+        kind = "array" if hasattr(value, "shape") else type(value).__name__
+        facts = {"is empty": not items, "has one item": len(items) == 1}
+        facts["has more than two items"] = len(items) > 2
+        facts["holds a value twice"] = len(set(map(repr, items))) < len(items)
+        facts |= {f"is of type {kind}": True, f"is an empty {kind}": not items}
+    if (values := numbers(value)) is not None and values.ndim and values.size:
+        facts["isn't in rising order"] = values.ndim == 1 and (values[1:] < values[:-1]).any()
+        facts |= {"holds a 0": not values.all(), "holds a negative value": values.min() < 0}
+        facts["holds large values"] = np.abs(values).max() > 30
+    return facts
 
 
-def _of_two(value: Any, other: Any) -> Iterator[str]:
-    items = _items(other) if isinstance(value, (*_NUMBERS, str)) else None
+def _of_two(value: Any, other: Any) -> Iterator[tuple[str, Any]]:
     if type(value) is type(other) is int:
-        order = {"{0} equals {1}": value == other, "{0} is more than {1}": value > other}
-        yield from _holding(order | {"{0} isn't a multiple of {1}": other > 0 and value % other})
-    elif items:
-        yield from _holding(
-            {"{0} is in {1}": value in items, "{0} is in {1} twice or more": items.count(value) > 1}
-        )
-        if _are_numbers([value, *items]):
-            ends = {"above": value > max(items), "below": value < min(items)}
-            yield from (f"{{0}} is {side} everything in {{1}}" for side in _holding(ends))
-            ends = {"first": value == items[0], "last": value == items[-1]}
-            yield from (f"{{0}} equals the {end} item of {{1}}" for end in _holding(ends))
-        if type(value) is int and value >= len(items):
-            yield "{0} is at least the length of {1}"
-    elif all(map(_is_array, (value, other))) and value.shape[-1:] == other.shape != ():
-        product = np.abs(value @ other)
-        facts = {"an exact 0": not product.all(), "a value far from 0": product.max() > 30}
-        facts["0, or a value very near it"] = product.min() < 1e-6
-        yield from (f"{{0}} @ {{1}} holds {fact}" for fact in _holding(facts))
-
-
-def _of_the_answer(answer: Any, arguments: dict[str, Any]) -> Iterator[str]:
-    if (
-        answer is None
-        or isinstance(answer, bool | np.bool_)
-        or (type(answer) is int and not answer)
-    ):
-        yield f"the right answer is {answer}"
-    for name, value in arguments.items():
-        if type(value) is type(answer) and not isinstance(value, _NUMBERS) and same(value, answer):
-            yield f"the right answer is {name} unchanged"
+        yield "`{}` equals `{}`", value == other
+        yield "`{}` isn't a multiple of `{}`", other > 0 and value % other
+    elif (type(value) is int or isinstance(value, str)) and (items := _items(other)):
+        yield "`{}` is in `{}`", value in items
+        yield "`{}` equals the first item of `{}`", value == items[0]
+        yield "`{}` equals the last item of `{}`", value == items[-1]
+        if type(value) is int and all(isinstance(each, _NUMBERS) for each in items):
+            yield "`{}` is above everything in `{}`", value > max(items)
+            yield "`{}` is below everything in `{}`", value < min(items)
+            yield "`{}` is at least the length of `{}`", value >= len(items)
+    elif type(value) is type(other) is np.ndarray and other.ndim == 1:
+        with suppress(TypeError, ValueError):  # they have no product
+            product = np.abs(value @ other)
+            yield "`{} @ {}` holds 0, or a value very near it", product.min() < 1e-6
+            yield "`{} @ {}` holds a value far from 0", product.max() > 30
 
 
 def _items(value: Any) -> list[Any] | None:
@@ -160,11 +121,3 @@ def _items(value: Any) -> list[Any] | None:
         return list(value.tolist()) if value.ndim == 1 else None
     is_plain = isinstance(value, list | tuple | str | set | dict)
     return [e.tobytes() if isinstance(e, np.ndarray) else e for e in value] if is_plain else None
-
-
-def _is_array(value: Any) -> bool:
-    return isinstance(value, np.ndarray) and value.dtype.kind in "if" and value.size > 0
-
-
-def _are_numbers(items: Sequence[Any]) -> bool:
-    return all(isinstance(each, _NUMBERS) for each in items)

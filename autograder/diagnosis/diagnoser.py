@@ -4,38 +4,37 @@ import ast
 import logging
 import re
 from collections.abc import Mapping
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from cachetools import LRUCache
 from msgspec.structs import replace
 
 from autograder.boundary.errors import Raised
-from autograder.boundary.transcript import Flaw, Observation
 from autograder.course.assignment import Assignment, Check, Exercise
-from autograder.diagnosis.behaviour import Behaviour, study
+from autograder.diagnosis.behaviour import Behaviour
 from autograder.diagnosis.broadcasts import column_against_flat
 from autograder.diagnosis.causes import cause_of, of_students
-from autograder.diagnosis.crashes import meaning_of, symptom_of
-from autograder.diagnosis.examples import Examples
-from autograder.diagnosis.mistakes import Mistakes
+from autograder.diagnosis.crashes import WRONG, meaning_of, symptom_of
+from autograder.diagnosis.evidence import Evidence
+from autograder.diagnosis.examples import example_of
+from autograder.diagnosis.reruns import Reruns, parsed
 from autograder.diagnosis.signs import Sign, functions_behind, signs_in
-from autograder.grading import explanations
 from autograder.grading.evaluation import Evaluation
+from autograder.grading.explanations import failure_of, is_withheld, line_at, place_of
 from autograder.grading.rehearsal import Rehearsal
 from autograder.grading.result import Cause, Diagnosis, ExerciseResult, Failure
 from autograder.loading.work import Work
+
+MOST_SIGNS = 2
 
 log = logging.getLogger(__name__)
 
 
 class Diagnoser:
     def __init__(self, assignment: Assignment, rehearsals: Mapping[Check, Rehearsal]) -> None:
-        self._assignment = assignment
-        self._mistakes = Mistakes(assignment, rehearsals)
-        self._examples = Examples(assignment, rehearsals)
-        self._behaviours = LRUCache[object, Behaviour](256)
-        self._harmless = cache(self._signs_of_the_solution)
+        self._assignment, self._reruns = assignment, Reruns(assignment, rehearsals)
+        self._seen = LRUCache[object, Behaviour](256)
 
     def explain(self, result: ExerciseResult, evaluation: Evaluation, work: Work) -> ExerciseResult:
         """Add to a result that has its marks."""
@@ -50,23 +49,23 @@ class Diagnoser:
     def _explain(
         self, result: ExerciseResult, evaluation: Evaluation, work: Work
     ) -> ExerciseResult:
-        def failure_of(check: Check, flaw: Flaw) -> Failure:
-            is_withheld = explanations.is_withheld(check, self._assignment)
-            failure = explanations.failure_of(flaw, work, is_withheld)
-            if failure.is_withheld or not flaw.observation:
-                return failure
-            is_change = not (evaluation.flaws or evaluation.misshapen)
-            return replace(failure, example=self._examples.example_of(flaw.observation, is_change))
-
-        seen = self._behaviour(evaluation)
-        failure = failure_of(seen.check, seen.flaw)
-        failures = {check.name: failure_of(check, flaw) for check, flaw in seen.flaws.items()}
+        key = tuple((check, verdict.digest) for check, verdict in evaluation.verdicts.items())
+        if key not in self._seen or not all(digest for _, digest in key):
+            self._seen[key] = Behaviour(Evidence(evaluation, self._reruns))
+        seen, failures = self._seen[key], {}
+        for check, flaw in seen.flaws.items():
+            failure = failure_of(flaw, work, is_withheld(check, self._assignment))
+            if flaw.observation and not failure.is_withheld:
+                is_change = not (evaluation.flaws or evaluation.misshapen)
+                example = example_of(flaw.observation, self._assignment, is_change)
+                failure = replace(failure, example=example)
+            failures[check.name] = failure
+        failure = failures[seen.shown.name]
         diagnosis, cause = self._diagnosis(seen, evaluation, failure, work)
+        checks = (replace(c, failure=failures.get(c.name, c.failure)) for c in result.checks)
         return replace(
             result,
-            checks=tuple(
-                replace(c, failure=failures.get(c.name, c.failure)) for c in result.checks
-            ),
+            checks=tuple(checks) if evaluation.flaws else result.checks,
             diagnosis=diagnosis,
             failure=failure,
             behaviour=seen.fingerprint,
@@ -74,61 +73,60 @@ class Diagnoser:
             awaits_repair=result.name in work.written and bool(evaluation.observations),
         )
 
-    def _behaviour(self, evaluation: Evaluation) -> Behaviour:
-        key = tuple((check, verdict.digest) for check, verdict in evaluation.verdicts.items())
-        if key not in self._behaviours or not all(digest for _, digest in key):
-            self._behaviours[key] = study(
-                evaluation, self._assignment, self._examples, self._mistakes
-            )
-        return self._behaviours[key]
-
     def _diagnosis(
         self, seen: Behaviour, evaluation: Evaluation, failure: Failure, work: Work
     ) -> tuple[Diagnosis | None, Cause]:
         """The most precise finding names the kind and the cause. The others add to its words."""
-        sign, place = self._sign(seen, evaluation, work), failure.place
+        signs = (
+            _signs(seen, evaluation.exercise, work, self._assignment) if evaluation.flaws else []
+        )
+        place = failure.place
         kind, words, cause = _by_behaviour(seen, evaluation, failure, work)
         # Beside a crash, a sign that doesn't explain it is only a second fault.
-        if sign and (sign.symptom or sign.kind in ("raise_above", "broadcast") or not place):
-            file = work.written[evaluation.exercise.name].source.listing.file
-            place = explanations.place_of(work, file, sign.line)
-            if not (seen.mistake or evaluation.halt):
-                kind, words = f"sign:{sign.kind}", [sign.message, *words * bool(seen.pattern)]
-                cause = Cause(kind, sign.heading)
-        words += [f"It {seen.condition}." * bool(seen.condition), sign.message if sign else ""]
+        for sign in signs[:1]:
+            if sign.symptom or sign.kind in ("raise_above", "broadcast") or not place:
+                file = work.written[evaluation.exercise.name].source.listing.file
+                place = place_of(work, file, sign.line)
+                if not (seen.mistake or evaluation.halt):
+                    kind, words = f"sign:{sign.kind}", [sign.message]
+                    cause = Cause(kind, sign.heading)
+        words += [seen.pattern, seen.conditions and f"In the checks, it {seen.conditions}."]
+        words += [sign.message for sign in signs[:MOST_SIGNS]]
         if evaluation.flaws and evaluation.changed and any(words):
             words.append(evaluation.changed.message)
         message = " ".join(dict.fromkeys(filter(None, words)))
         return Diagnosis(kind, message, place) if message else None, cause
 
-    def _sign(self, seen: Behaviour, evaluation: Evaluation, work: Work) -> Sign | None:
-        exercise, call = evaluation.exercise, seen.flaw.observation
-        if not (written := work.written.get(exercise.name)) or not evaluation.flaws:
-            return None
-        needed = [each.node for each in written.source.statements if each in work.selection.needed]
-        module, others = ast.Module(needed, []), set(self._assignment.names) - {exercise.name}
-        signs = signs_in(module, exercise.name, others)
-        if call and exercise.kind == "function" and call.function == exercise.name:
-            signs += column_against_flat(functions_behind(module, exercise.name), call.args)
-        signs = [s for s in signs if s.kind not in self._harmless(exercise) and _is_asked(s, call)]
-        return next((s for s in signs if s.symptom in seen.symptoms), None)
 
-    def _signs_of_the_solution(self, exercise: Exercise) -> set[str]:
-        module = ast.parse(self._assignment.sources[exercise.file])
-        return {sign.kind for sign in signs_in(module, exercise.name) if not sign.symptom}
+def _signs(seen: Behaviour, exercise: Exercise, work: Work, assignment: Assignment) -> list[Sign]:
+    """Those that explain a symptom first. A parameter that the student added needn't be used."""
+    if not (written := work.written.get(exercise.name)):
+        return []
+    needed = [each.node for each in written.source.statements if each in work.selection.needed]
+    module, call = ast.Module(needed, []), seen.call
+    signs = signs_in(module, exercise.name, set(assignment.names) - {exercise.name})
+    if call and call.function == exercise.name and exercise.kind == "function":
+        signs += column_against_flat(functions_behind(module, exercise.name), call.args)
+    asked = {f"unused:{name}" for each in (call.case if call else ()) for name in each.parameters}
+    signs = [s for s in signs if s.kind in asked or not s.kind.startswith("unused:")]
+    signs = [
+        s
+        for s in signs
+        if s.kind not in _harmless(assignment.sources[exercise.file], exercise.name)
+    ]
+    return sorted((s for s in signs if s.symptom in seen.texts), key=lambda s: not s.symptom)
 
 
-def _is_asked(sign: Sign, call: Observation | None) -> bool:
-    """A parameter that the student has added needn't be used."""
-    kind, _, name = sign.kind.partition(":")
-    return kind != "unused" or any(name in each.parameters for each in (call.case if call else ()))
+@lru_cache(maxsize=100)
+def _harmless(solution: str, exercise: str) -> set[str]:
+    return {sign.kind for sign in signs_in(parsed(solution), exercise) if not sign.symptom}
 
 
 def _by_behaviour(
     seen: Behaviour, evaluation: Evaluation, failure: Failure, work: Work
 ) -> tuple[str, list[str], Cause]:
     """A kind, sentences for the student, and a cause."""
-    call, fingerprint = seen.flaw.observation, seen.fingerprint
+    call, fingerprint = seen.call, seen.fingerprint
     if mistake := seen.mistake:
         kind = f"mistake:{mistake.name}"
         return kind, [mistake.message], Cause(kind, of_students(mistake.message))
@@ -140,19 +138,27 @@ def _by_behaviour(
         fault = "in the wrong shape" if evaluation.misshapen else "but they change an argument"
         cause = cause_of(f"Their values are right, {fault}.", fingerprint)
         return kind, ["Your values are right.", failure.message], cause
-    if call and isinstance(raised := call.actual, Raised):
-        text = re.sub(r"\b\d+\b", "…", f"`{raised.error}`: {raised.message}".rstrip(": ."))
+    if call and isinstance(call.actual, Raised):
+        text = re.sub(
+            r"\b\d+\b", "…", f"`{call.actual.error}`: {call.actual.message}".rstrip(": .")
+        )
         # One error on lines of another build may have quite another cause.
-        build = re.sub(r"\b[^\W\d]\w*\b(?![(.])|\s", "", explanations.line_at(work, failure.place))
+        build = re.sub(r"\b[^\W\d]\w*\b(?![(.])|\s", "", line_at(work, failure.place))
         cause = cause_of(f"Their code raises {text}.", fingerprint, build)
-        return f"raised:{raised.error}", [failure.message, meaning_of(raised)], cause
-    if call and (symptom := symptom_of(call)):
-        kind, does = symptom
-        return kind, [f"`{call.function}` {does}."], cause_of(f"Their code {does}.", fingerprint)
+        return f"raised:{call.actual.error}", [failure.message, meaning_of(call)], cause
+    if call and (does := symptom_of(call)) != WRONG:
+        kind, cause = "not_finite", cause_of(f"Their code {does}.", fingerprint)
+        words = [f"In a failing call, it {does}.", meaning_of(call)]
+        return "none" if call.actual is None else kind, words, cause
     if seen.pattern:
-        cause = Cause(f"pattern:{seen.pattern}", f"Their answer is {seen.pattern}.")
-        return "pattern", [f"Your answer is {seen.pattern}."], cause
-    heading = f"Their code {seen.condition or 'fails on the same cases, in the same way'}."
+        heading = of_students(seen.pattern)
+        settled = Cause(f"pattern:{seen.pattern}", heading)
+        return "pattern", [], settled if seen.is_explained else cause_of(heading, fingerprint)
+    heading = f"Their code {seen.conditions or 'fails on the same cases, in the same way'}."
     if not evaluation.observations:  # it wasn't run
         heading = of_students(failure.message)
-    return "condition", [], cause_of(heading, fingerprint)
+    return (
+        "condition",
+        [failure.message * seen.conditions.startswith("also")],
+        cause_of(heading, fingerprint),
+    )

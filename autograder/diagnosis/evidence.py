@@ -1,15 +1,17 @@
 """Which of an evaluation's calls failed, and which passed."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 
 from autograder.boundary.errors import Raised
 from autograder.boundary.transcript import Flaw, Observation
+from autograder.diagnosis.crashes import symptom_of
 from autograder.diagnosis.likeness import gap, numbers
+from autograder.diagnosis.reruns import Reruns
 from autograder.grading.evaluation import Evaluation
 from autograder.values import UNKNOWN, show
 
@@ -22,8 +24,8 @@ CLEAR = 3e-3
 class Evidence:
     """A call that may or may not be why its case failed is neither failing nor passing."""
 
-    def __init__(self, evaluation: Evaluation) -> None:
-        self.evaluation, self.exercise = evaluation, evaluation.exercise
+    def __init__(self, evaluation: Evaluation, reruns: Reruns) -> None:
+        self.evaluation, self.exercise, self.reruns = evaluation, evaluation.exercise, reruns
         self.failing: dict[Observation, Flaw] = {}
         """The simplest first, check by check, each with the flaw of its case."""
         self.passing: list[Observation] = []
@@ -38,8 +40,13 @@ class Evidence:
                     self._sort_out(calls, flaw)
                 elif flaw.observation:
                     self.failing[flaw.observation] = flaw
+        symptoms = {call: symptom_of(call) for call in self.failing}
+        self.symptoms = {
+            does: [call for call in symptoms if symptoms[call] == does]
+            for does, _ in Counter(symptoms.values()).most_common()
+        }
 
-    @cached_property
+    @property
     def fingerprint(self) -> str:
         """Equal for the same wrong answers, whatever their containers and their last digits."""
         evaluation = self.evaluation
@@ -54,15 +61,19 @@ class Evidence:
 
     def _sort_out(self, calls: list[Observation], flaw: Flaw) -> None:
         for call in calls:
-            is_known = call.expected is not UNKNOWN and not call.is_free
-            if call is flaw.observation and (is_known or not call.returned):
+            if call is flaw.observation and (is_known(call) or not call.returned):
                 self.failing[call] = flaw
-            elif not (is_known and call.returned and call.is_standalone):
+            elif not (is_known(call) and call.returned and call.is_standalone):
                 self.doubtful.append(call)
             elif (error := gap(call.actual, call.expected)) > 10 * CLEAR and call.differs():
                 self.failing[call] = flaw  # `differs` overlooks objects, which equal nothing
             else:
                 (self.passing if error < 1e-9 else self.doubtful).append(call)
+
+
+def is_known(call: Observation) -> bool:
+    """Whether just one answer is right, and the solution has given it."""
+    return call.expected is not UNKNOWN and not call.is_free
 
 
 def spread(items: Sequence[T], count: int) -> Sequence[T]:

@@ -13,15 +13,12 @@ from typing import Any
 from autograder.boundary.transcript import Observation
 from autograder.course.assignment import Assignment
 from autograder.course.locations import HIDDEN_DATA
+from autograder.diagnosis.reruns import parsed
+from autograder.diagnosis.trees import but
 from autograder.values import copy_of, literal
 from autograder.values.placeholders import Opaque
 
-_IMPORTS = {
-    "np": "import numpy as np",
-    "pd": "import pandas as pd",
-    "scipy": "import scipy.sparse",
-    "torch": "import torch",
-}
+_IMPORTS = {"np": "numpy as np", "pd": "pandas as pd", "scipy": "scipy.sparse", "torch": "torch"}
 
 
 class Unwritable(Exception):
@@ -51,7 +48,7 @@ class Script:
 
     def preamble(self) -> str:
         text = "\n".join([*self._lines, self.call.code()])
-        imports = [line for name, line in _IMPORTS.items() if re.search(rf"\b{name}\.", text)]
+        imports = [f"import {e}" for name, e in _IMPORTS.items() if re.search(rf"\b{name}\.", text)]
         return "\n".join([*imports, *self._lines])
 
     def text(self, longest: int) -> str:
@@ -62,8 +59,6 @@ class Script:
         raise Unwritable
 
     def _written(self, call: Observation) -> Observation:
-        if not any(map(callable, call.arguments.values())):
-            return call
         kwargs = {name: self._named(value) for name, value in call.kwargs.items()}
         return replace(call, args=tuple(map(self._named, call.args)), kwargs=kwargs)
 
@@ -102,14 +97,12 @@ def _source(code: CodeType, name: str) -> str:
         lines, first = inspect.findsource(code)
     except OSError:
         raise Unwritable from None
-    found = [
-        node
-        for node in ast.walk(ast.parse(dedent("".join(lines))))
-        if isinstance(node, ast.FunctionDef | ast.Lambda) and node.lineno == first + 1
-    ]
-    if len(found) != 1:
-        raise Unwritable
-    if isinstance(node := found[0], ast.Lambda):
-        return f"{name} = {ast.unparse(node)}"
-    node.name, node.body = name, node.body[bool(ast.get_docstring(node)) :] or [ast.Pass()]
-    return ast.unparse(node)
+    kinds = ast.FunctionDef | ast.Lambda
+    nodes = ast.walk(parsed(dedent("".join(lines))))
+    match [node for node in nodes if isinstance(node, kinds) and node.lineno == first + 1]:
+        case [ast.Lambda() as node]:
+            return f"{name} = {ast.unparse(node)}"
+        case [ast.FunctionDef() as node]:
+            body = node.body[bool(ast.get_docstring(node)) :] or [ast.Pass()]
+            return ast.unparse(but(node, name=name, body=body))
+    raise Unwritable

@@ -10,6 +10,7 @@ import difflib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import permutations
 from typing import Any
 
 IN_PLACE = {"append", "extend", "insert", "remove", "reverse", "sort", "shuffle", "clear", "fill"}
@@ -34,7 +35,7 @@ def signs_in(module: ast.Module, name: str, others: Collection[str] = ()) -> lis
     """In an exercise and its helpers, the most telling first. `others` are exercises to skip."""
     functions = functions_behind(module, name, others)
     signs = [sign for function in functions for sign in _unknown_names(function, module)]
-    for finder in (_unreached_code, _misused_results, _faulty_loops):
+    for finder in (_unreached_code, _misused_results, _faulty_loops, _stale_answers):
         signs += [sign for function in functions for sign in finder(function, module)]
     signs += _missing_returns(functions)
     own = [f for each, f in _functions(module).items() if name in (each, each.partition(".")[0])]
@@ -67,10 +68,12 @@ def _functions(module: ast.Module) -> dict[str, ast.FunctionDef]:
 
 
 def _unknown_names(function: ast.FunctionDef, module: ast.Module) -> Iterator[Sign]:
-    known = _bound(function).union(*map(_bound_at_the_top, module.body))
+    known = bound_in(function).union(
+        *({e.name} if hasattr(e, "name") else bound_in(e) for e in module.body)
+    )
     for node in sorted(_all(ast.Name, function), key=lambda each: each.lineno):
         if (name := node.id) not in known and name not in vars(builtins):
-            near = difflib.get_close_matches(name, sorted(known), 1, 0.7)
+            near = difflib.get_close_matches(name, sorted(known - {function.name}), 1, 0.75)
             message = f"`{name}` isn't defined." + "".join(f" Do you mean `{e}`?" for e in near)
             heading, symptom = f"They use `{name}`, which isn't defined.", f"name '{name}' is not"
             yield Sign(f"undefined:{name}", node.lineno, message, heading, symptom)
@@ -85,34 +88,43 @@ def _unreached_code(function: ast.FunctionDef, _: ast.Module) -> Iterator[Sign]:
 
 def _misused_results(function: ast.FunctionDef, module: ast.Module) -> Iterator[Sign]:
     own = {each.name for each in _functions(module).values()}
-    for node in _all(ast.Assign | ast.Return | ast.Expr, function):
-        callee = getattr(node.value, "func", None)
-        text = ast.unparse(node.value) if isinstance(node, ast.Expr) else ""
-        name = getattr(callee, "attr", getattr(callee, "id", ""))
-        is_numpy = getattr(getattr(callee, "value", None), "id", "") in ("np", "numpy")
+    dropped = {node.value for node in _all(ast.Expr, function)}
+    for node in _all(ast.Call | ast.Attribute | ast.BinOp | ast.Compare, function):
+        name, owner = callee(node), getattr(getattr(node, "func", None), "value", None)
+        is_numpy = getattr(owner, "id", "") in ("np", "numpy")
         if name in own:
             continue
-        if not isinstance(node, ast.Expr):
-            if name in IN_PLACE and isinstance(callee, ast.Attribute) and not is_numpy:
+        if node not in dropped:
+            if name in IN_PLACE and owner and not is_numpy:
                 message = f"`{name}` works in place and returns None, but you use its result."
                 heading = f"They use the result of `{name}`, which is None."
                 yield Sign(f"result_of:{name}", node.lineno, message, heading, "None")
-        elif isinstance(node.value, ast.Attribute):
-            message = f"`{text}` has no brackets after it, so it isn't called and does nothing."
+        elif isinstance(node, ast.Attribute):
+            message = f"`{ast.unparse(node)}` has no brackets after it, so it isn't called."
             yield Sign("uncalled", node.lineno, message, "They name a method without calling it.")
-        elif name in (_PURE_IN_NUMPY | _PURE if is_numpy else _PURE) or isinstance(
-            node.value, ast.BinOp | ast.Compare
+        elif not isinstance(node, ast.Call) or name in (
+            _PURE_IN_NUMPY | _PURE if is_numpy else _PURE
         ):
-            message = f"`{text}` makes a new value and changes nothing, and you don't store it."
+            message = f"`{ast.unparse(node)}` makes a new value, and you don't store it."
             yield Sign("discarded", node.lineno, message, "They work out a value and drop it.")
+
+
+def _stale_answers(function: ast.FunctionDef, _: ast.Module) -> Iterator[Sign]:
+    """A last loop that sets one part of the answer from another, and then changes that other."""
+    match function.body[-2:]:
+        case [ast.For(body=body), ast.Return(ast.Tuple() as answer)]:
+            last = {name: node for node in body for name in bound_in(node)}
+            for early, late in permutations(sorted(last.keys() & _mentioned(answer)), 2):
+                line, reads = last[early].lineno, _mentioned(last[early]) - bound_in(last[early])
+                if late in reads and line < last[late].lineno:
+                    message = f"You work out `{early}` before the last update of `{late}`."
+                    yield Sign("stale", line, message, "They return a value that is out of date.")
 
 
 def _missing_returns(functions: list[ast.FunctionDef]) -> Iterator[Sign]:
     """A helper needs none, unless its result is used."""
-    nodes = [node for function in functions for node in _nodes(function)]
-    dropped = {node.value for node in nodes if isinstance(node, ast.Expr)}
-    calls = (node for node in nodes if isinstance(node, ast.Call) and node not in dropped)
-    used = {getattr(call.func, "attr", getattr(call.func, "id", "")) for call in calls}
+    dropped = {node.value for each in functions for node in _all(ast.Expr, each)}
+    used = {callee(c) for each in functions for c in _all(ast.Call, each) if c not in dropped}
     for function in (each for each in functions if each is functions[0] or each.name in used):
         answers = _all(ast.Return | ast.Yield | ast.YieldFrom, function)
         if function.name != "__init__" and not any(each.value for each in answers):
@@ -149,11 +161,17 @@ def _always_leaves(block: list[ast.stmt]) -> bool:
 
 
 def _unread_arguments(function: ast.FunctionDef) -> Iterator[Sign]:
-    read = {each.id for each in _all(ast.Name, function) if not isinstance(each.ctx, ast.Store)}
-    read |= {getattr(each.target, "id", "") for each in _all(ast.AugAssign, function)}
+    """Reading one after it has been overwritten doesn't count."""
+    read, overwritten = {"self", "cls"}, set[str]()
+    for node in function.body:
+        names = {each.id for each in _all(ast.Name, node) if not isinstance(each.ctx, ast.Store)}
+        names |= {getattr(each.target, "id", "") for each in _all(ast.AugAssign, node)}
+        read |= names - overwritten
+        overwritten |= bound_in(node.targets[0]) if isinstance(node, ast.Assign) else set()
     for name in (each.arg for each in function.args.args + function.args.kwonlyargs):
-        if name not in {*read, "self", "cls"} and not name.startswith("_") and "locals" not in read:
-            message = f"`{function.name}` never uses its argument `{name}`."
+        if not read & {name, "locals"} and not name.startswith("_"):
+            message = f"`{function.name}` never uses its argument `{name}`"
+            message += ", since it overwrites it first." if name in overwritten else "."
             yield Sign(f"unused:{name}", function.lineno, message, f"They never use `{name}`.")
 
 
@@ -170,19 +188,18 @@ def _mentioned(tree: ast.AST) -> set[str]:
     return {getattr(node, "id", getattr(node, "attr", "")) for node in _nodes(tree)}
 
 
-def _bound_at_the_top(node: ast.stmt) -> set[str]:
-    return {node.name} if isinstance(node, ast.FunctionDef | ast.ClassDef) else _bound(node)
+def callee(node: Any) -> str:
+    function = getattr(node, "func", None)
+    return getattr(function, "attr", getattr(function, "id", ""))
 
 
-def _bound(tree: ast.AST) -> set[str]:
-    names = set()
-    for node in _nodes(tree):
-        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-            names.add(node.id)
-        elif isinstance(node, ast.alias):
-            names.add((node.asname or node.name).partition(".")[0])
-        elif isinstance(node, ast.arg):
-            names.add(node.arg)
-        elif isinstance(name := getattr(node, "name", None), str):
-            names.add(name)
+def bound_in(tree: ast.AST) -> set[str]:
+    names = {e.id for e in _all(ast.Name, tree) if not isinstance(e.ctx, ast.Load)}
+    for node in _all(
+        ast.alias | ast.arg | ast.FunctionDef | ast.ClassDef | ast.ExceptHandler, tree
+    ):
+        name = (
+            getattr(node, "asname", None) or getattr(node, "name", None) or getattr(node, "arg", "")
+        )
+        names.add(name.partition(".")[0])
     return names

@@ -48,6 +48,19 @@ def halves(n):
     return list(range(n // 2)), list(range(n // 2, n))
 
 
+def fit(x, w, steps, rate):
+    """Return `(w, loss)`, after steps towards the mean of x."""
+    for _ in range(steps):
+        w = w - rate * np.mean(w - x)
+    loss = np.mean((x - w) ** 2)
+    return w, loss
+
+
+def ends(x):
+    """The least and the largest value."""
+    return {"low": x.min(), "high": x.max()}
+
+
 class Centre:
     """Takes off a multiple of the mean."""
 
@@ -79,6 +92,8 @@ PUBLIC = {
     "error": "assert_close(student.error(np.eye(2), np.ones(2), np.zeros(2), 3.0), 3)",
     "descend": "assert_close(student.descend(lambda x: x, 8.0, 2), 2)",
     "halves": "assert [len(part) for part in student.halves(4)] == [2, 2]",
+    "fit": "assert_close(student.fit(np.array([1.0, 3.0]), 0.0, 1, 0.5), (1, 2))",
+    "ends": "assert_close(student.ends(np.array([1.0, 3.0])), {'low': 1, 'high': 3})",
     "Centre.fit": "assert_close(student.Centre(1).fit(np.array([1.0, 3.0])).mean, 2)",
     "Centre.apply": "assert_close(student.Centre(1).fit(np.ones(2)).apply(np.ones(2)), [0, 0])",
     "best": "assert student.best in (1, 2)",
@@ -127,6 +142,21 @@ def test_halves(student, n):
     "It is right."
     first, second = student.halves(n)
     assert sorted([*first, *second]) == list(range(n)) and abs(len(first) - len(second)) < 2
+
+@check("fit")
+@few
+@given(problem=problems(), w=numbers(), steps=sizes(0, 4), rate=st.sampled_from([0.1, 0.3]))
+def test_weight_and_loss(student, solution, problem, w, steps, rate):
+    "It is right."
+    arguments = problem[1], w, steps, rate
+    assert_close(student.fit(*arguments), solution.fit(*arguments))
+
+@check("ends")
+@settings(max_examples=10)
+@given(x=numbers(3))
+def test_ends(student, solution, x):
+    "It is right."
+    assert_close(student.ends(x), solution.ends(x))
 
 @check("Centre.fit")
 @settings(max_examples=10)
