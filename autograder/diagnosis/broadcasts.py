@@ -36,7 +36,7 @@ def column_against_flat(functions: Sequence[ast.FunctionDef], args: Sequence[Any
     def shape_of(node: Any, known: dict[str, str]) -> str:
         if getattr(node, "attr", "") == "T":
             return shape_of(node.value, known).replace(COLUMN, "")
-        if not isinstance(node, ast.Call | ast.BinOp | ast.UnaryOp | ast.Subscript):
+        if not isinstance(node, ast.Call | ast.BinOp | ast.UnaryOp | ast.Subscript | ast.Tuple):
             return (
                 NUMBER if isinstance(node, ast.Constant) else known.get(getattr(node, "id", ""), "")
             )

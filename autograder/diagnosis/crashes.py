@@ -60,6 +60,11 @@ def symptom_of(call: Observation) -> str:
         return f"raises `{call.actual.error}`"
     if call.actual is None and call.expected is not None:
         return "returns None"
-    got, want = numbers(call.actual), numbers(call.expected)
-    is_finite = [each is None or np.isfinite(each).all() for each in (got, want)]
-    return "gives nan or infinity" if is_finite == [False, True] else WRONG
+    is_wild = not _is_finite(call.actual) and _is_finite(call.expected)
+    return "gives nan or infinity" if is_wild else WRONG
+
+
+def _is_finite(answer: object) -> bool:
+    if type(answer) is tuple:
+        return all(map(_is_finite, answer))
+    return (values := numbers(answer)) is None or bool(np.isfinite(values).all())

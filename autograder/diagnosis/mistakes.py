@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -38,9 +39,8 @@ def mistake_in(evidence: Evidence) -> Mistake | None:
     cases = _telling_cases(evidence) if listed else []
     for mistake in (*listed, *_with_other_limits(evidence.exercise)) if cases else ():
         worst = 0.0
-        for misfit in (
-            m for case in cases for m in _misfits(mistake, case, evidence, case is cases[0])
-        ):
+        misfits = (_misfits(mistake, case, evidence, n != 1) for n, case in enumerate(cases))
+        for misfit in chain.from_iterable(misfits):
             if (worst := max(worst, misfit)) > (0 if nearly else 1):
                 break
         else:
@@ -66,8 +66,11 @@ def _with_other_limits(exercise: Exercise) -> list[Mistake]:
 
 
 def _telling_cases(evidence: Evidence) -> list[Case]:
-    """The first is one that few other mistakes share: it fails, and not with round numbers."""
-    failing, passing = list[Case](), list[Case]()
+    """The first is the same for the whole class, so the mistakes' answers to it are at hand.
+
+    The second is one that few mistakes share: it fails, and not with round numbers.
+    """
+    first, failing, passing = list[Case](), list[Case](), list[Case]()
     for check, verdict in evidence.evaluation.verdicts.items():
         # After a halt the transcripts no longer line up with the cases.
         cases: Any = evidence.reruns.rehearsals[check].cases
@@ -75,14 +78,15 @@ def _telling_cases(evidence: Evidence) -> list[Case]:
         parts = list[Case](), list[Case]()
         for case, seen in zip(cases, verdict.transcripts, strict=False):
             if seen.calls:
+                first = first or [(check, case, seen)]
                 parts[not (seen.flaw or seen.misshapen or seen.changed)].append((check, case, seen))
         failing += spread(parts[0], MOST_CASES)
         passing += spread(parts[1], MOST_CASES)
-    first = next((e for e in failing if not _is_round(e[2].calls[-1].actual)), None)
-    return failing and [first or failing[0], *failing, *passing]
+    telling = next((e for e in failing if not _is_round(e[2].calls[-1].actual)), None)
+    return failing and [first[0], telling or failing[0], *failing, *passing]
 
 
-def _misfits(mistake: Mistake, case: Case, evidence: Evidence, is_first: bool) -> Iterator[float]:
+def _misfits(mistake: Mistake, case: Case, evidence: Evidence, may_stray: bool) -> Iterator[float]:
     """0 for the same answer. Up to 1, a harmless guard or another method may be the cause."""
     (check, rehearsed, seen), name = case, evidence.exercise.name
     calls = [call for call in seen.calls if call.exercise == name]
@@ -97,7 +101,7 @@ def _misfits(mistake: Mistake, case: Case, evidence: Evidence, is_first: bool) -
     for call, answer in zip(calls, answers, strict=True):
         if (apart := _apart(_outcome(call), answer)) <= NOISE:
             continue
-        if call.returned and _is_wild(answer) and not is_first:
+        if call.returned and _is_wild(answer) and may_stray:
             yield 1  # spellings differ there
         elif call in evidence.failing and call.returned:
             yield apart / (min(CLEAR, gap(call.actual, call.expected) / 30) or NOISE)

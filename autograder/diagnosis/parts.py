@@ -29,9 +29,9 @@ def pattern_of(evidence: Evidence) -> tuple[str, bool]:
         sentences.append(f"Your {' and '.join(moved)} are returned in each other's places.")
     for key, place in places.items():
         answers = {call: part_of(call.actual, place) for call in calls}
-        if not (off := [c for c in wrong if gap(answers[c], part_of(c.expected, key)) > TOLERANCE]):
+        if all(gap(answers[call], part_of(call.expected, key)) < TOLERANCE for call in wrong):
             right.append(names[key])
-        elif rule := rule_for(answers, key, off, evidence.reruns):
+        elif rule := rule_for(answers, key, wrong, evidence.reruns):
             sentences += f"Your {names[key]} is {rule.words}.", *rule.hints
         else:
             rest.append(names[key])

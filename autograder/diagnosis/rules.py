@@ -46,6 +46,7 @@ class Rule(NamedTuple):
 def rule_for(answers: Answers, key: Any, wrong: list[Observation], reruns: Reruns) -> Rule | None:
     """For one part of the answers. A rule holds on all calls, or says on which it may not."""
     usual = [call for call in spread(wrong, 12) if not edges_of(call)]
+    usual = [call for call in usual if gap(answers[call], part_of(call.expected, key)) > TOLERANCE]
     if len(usual) < FEWEST_WITNESSES:
         return None
     probe = usual[len(usual) * 2 // 3]
@@ -61,7 +62,9 @@ def rule_for(answers: Answers, key: Any, wrong: list[Observation], reruns: Rerun
                     break
         else:
             return rule._replace(words=", unless ".join([rule.words, *excuses[:1]]))
-    is_reordered = all(_items(answers[e]) == _items(part_of(e.expected, key)) != [] for e in wrong)
+    is_reordered = _items(answers[probe])[1:] and all(
+        _items(answers[e]) == _items(part_of(e.expected, key)) for e in (*usual, *wrong)
+    )
     return Rule("made of the right values, at times in another order") if is_reordered else None
 
 
@@ -157,4 +160,4 @@ def _mean(value: Any) -> Any:
 
 def _items(answer: Any) -> list[str]:
     is_sequence = isinstance(answer, list | tuple) or getattr(answer, "ndim", 0) == 1
-    return sorted(map(show, answer)) if is_sequence else []
+    return sorted(map(show, answer)) if is_sequence else [show(answer)]
