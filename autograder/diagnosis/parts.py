@@ -35,6 +35,8 @@ def pattern_of(evidence: Evidence) -> tuple[str, bool]:
             sentences += f"Your {names[key]} is {rule.words}.", *rule.hints
         else:
             rest.append(names[key])
+    # Of code that mostly crashes, a few answers don't show that a part is right.
+    right *= len(calls) > len(evidence.evaluation.observations) / 2
     if rest and (right or sentences):
         sentences += [f"Your {' and '.join(right)} came out right."] * bool(right)
         sentences.append(f"Check how you work out your {' and '.join(rest)}.")

@@ -6,7 +6,6 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from textwrap import dedent
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -98,7 +97,8 @@ def _source(code: CodeType, name: str) -> str:
     except OSError:
         raise Unwritable from None
     kinds = ast.FunctionDef | ast.Lambda
-    nodes = ast.walk(parsed(dedent("".join(lines))))
+    holders = (e for e in parsed("".join(lines)).body if (e.end_lineno or 0) > first)
+    nodes = ast.walk(next(holders, ast.Pass()))
     match [node for node in nodes if isinstance(node, kinds) and node.lineno == first + 1]:
         case [ast.Lambda() as node]:
             return f"{name} = {ast.unparse(node)}"

@@ -184,6 +184,7 @@ def _all(kind: Any, tree: ast.AST) -> list[Any]:
     return [node for node in _nodes(tree) if isinstance(node, kind)]
 
 
+@lru_cache(maxsize=64)
 def _mentioned(tree: ast.AST) -> set[str]:
     return {getattr(node, "id", getattr(node, "attr", "")) for node in _nodes(tree)}
 

@@ -52,3 +52,8 @@ def test_a_rule_that_fails_on_some_ordinary_calls_isnt_stated(tutor):
 def test_the_parts_of_a_dict_go_by_their_keys(tutor):
     result = tutor("ends", "return {'low': x.min(), 'high': -x.max()}")
     assert result.diagnosis.message == "Your value for `'high'` is the right one times `-1`."
+
+
+def test_no_part_is_called_right_where_the_code_mostly_crashes(tutor):
+    message = tutor("fit", "for _ in range(steps): w = x[99]\nreturn w, 0").diagnosis.message
+    assert "IndexError" in message and "came out right" not in message
