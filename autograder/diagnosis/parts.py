@@ -9,6 +9,7 @@ from autograder.boundary.transcript import Observation
 from autograder.diagnosis.evidence import Evidence, is_known
 from autograder.diagnosis.likeness import gap, numbers
 from autograder.diagnosis.rules import TOLERANCE, part_of, rule_for
+from autograder.values.placeholders import is_opaque
 
 MOST_PARTS = 4
 
@@ -33,7 +34,7 @@ def pattern_of(evidence: Evidence) -> tuple[str, bool]:
             right.append(names[key])
         elif rule := rule_for(answers, key, wrong, evidence.reruns):
             sentences += f"Your {names[key]} is {rule.words}.", *rule.hints
-        else:
+        elif key is None or not _may_be_a_cache(wrong[0].expected[key]):
             rest.append(names[key])
     # Of code that mostly crashes, a few answers don't show that a part is right.
     right *= len(calls) > len(evidence.evaluation.observations) / 2
@@ -85,6 +86,11 @@ def _places(wrong: Sequence[Observation], keys: list[Any]) -> dict[Any, Any]:
     merits = list(map(merit, choices))
     best = [each for each, worth in zip(choices, merits, strict=True) if worth == max(merits) > 0]
     return best[0] if len(best) == 1 else usual if usual in choices else {}
+
+
+def _may_be_a_cache(part: Any) -> bool:
+    """Checks often leave the form of such a part to the student."""
+    return type(part) in (tuple, dict) or is_opaque(part)
 
 
 def _shape(value: Any) -> Any:

@@ -50,10 +50,13 @@ def rule_for(answers: Answers, key: Any, wrong: list[Observation], reruns: Rerun
     if len(usual) < FEWEST_WITNESSES:
         return None
     probe = usual[len(usual) * 2 // 3]
-    if all(gap(answer, answers[probe]) == 0 for answer in answers.values()):
-        return Rule(f"always {show(answers[probe])[:40]}")
-    plain = _plain(probe, answers[probe], part_of(probe.expected, key))
-    for rule in chain(plain, _scaled(answers, key, probe, reruns)):
+    got, want = answers[probe], part_of(probe.expected, key)
+    if show(got) == show(want):  # they hold objects, which equal nothing
+        return None
+    if all(gap(each, got) == 0 and show(each) == show(got) for each in answers.values()):
+        return Rule(f"always {show(got)[:40]}")
+    rules = chain(_plain(probe, got, want), _scaled(answers, key, probe, reruns))
+    for rule in () if got is None else rules:
         excuses: list[str] = []
         for call in chain([probe], usual, answers):
             if not gap(answers[call], _predicted(rule, call, key, reruns)) < TOLERANCE:
@@ -62,7 +65,7 @@ def rule_for(answers: Answers, key: Any, wrong: list[Observation], reruns: Rerun
                     break
         else:
             return rule._replace(words=", unless ".join([rule.words, *excuses[:1]]))
-    is_reordered = _items(answers[probe])[1:] and all(
+    is_reordered = _items(got)[1:] and all(
         _items(answers[e]) == _items(part_of(e.expected, key)) for e in (*usual, *wrong)
     )
     return Rule("made of the right values, at times in another order") if is_reordered else None
