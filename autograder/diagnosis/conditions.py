@@ -120,4 +120,5 @@ def _items(value: Any) -> list[Any] | None:
     if isinstance(value, np.ndarray):
         return list(value.tolist()) if value.ndim == 1 else None
     is_plain = isinstance(value, list | tuple | str | set | dict)
-    return [e.tobytes() if isinstance(e, np.ndarray) else e for e in value] if is_plain else None
+    # `==` on an array or a table gives no single truth.
+    return [frozen(e) if getattr(e, "ndim", 0) else e for e in value] if is_plain else None

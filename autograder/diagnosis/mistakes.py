@@ -11,11 +11,12 @@ import numpy as np
 
 from autograder.boundary.errors import Raised
 from autograder.boundary.transcript import Observation, Transcript
-from autograder.course.assignment import Check, Exercise, Mistake
+from autograder.course.assignment import Assignment, Check, Exercise, Mistake
 from autograder.diagnosis.evidence import CLEAR, Evidence, spread
 from autograder.diagnosis.likeness import gap, numbers
 from autograder.diagnosis.meter import Endless
-from autograder.diagnosis.reruns import is_plain
+from autograder.diagnosis.reruns import is_plain, parsed
+from autograder.diagnosis.signs import functions_behind
 from autograder.grading.rehearsal import RehearsedCase
 from autograder.sandbox.watch import Halt
 from autograder.values import copy_of, show
@@ -36,8 +37,9 @@ Case = tuple[Check, RehearsedCase | None, Transcript]
 def mistake_in(evidence: Evidence) -> Mistake | None:
     """The first that gives the student's answers. Failing that, the first that nearly does."""
     listed, nearly = evidence.exercise.mistakes, None
-    cases = _telling_cases(evidence) if listed else []
-    for mistake in (*listed, *_with_other_limits(evidence.exercise)) if cases else ():
+    versions = _versions(evidence.exercise, evidence.reruns.assignment)
+    cases = _telling_cases(evidence) if versions else []
+    for mistake in versions if cases else ():
         worst = 0.0
         misfits = (_misfits(mistake, case, evidence, n != 1) for n, case in enumerate(cases))
         for misfit in chain.from_iterable(misfits):
@@ -54,14 +56,20 @@ def mistake_in(evidence: Evidence) -> Mistake | None:
 
 
 @lru_cache(maxsize=100)
-def _with_other_limits(exercise: Exercise) -> list[Mistake]:
-    versions = []
+def _versions(exercise: Exercise, assignment: Assignment) -> list[Mistake]:
+    """Its mistakes, the same with other limits, and those of the exercises that it builds on."""
+    versions = list(exercise.mistakes)
     for each in exercise.mistakes:
         support, start, function = each.source.rpartition(f"def {exercise.name}(")
         for pattern, limits in _LIMITS.items():
             if start and re.search(pattern, function) and not re.search(pattern, each.message):
                 sources = (support + start + re.sub(pattern, str(e), function) for e in limits)
                 versions += [replace(each, source=source) for source in sources]
+    behind = functions_behind(parsed(assignment.sources[exercise.file]), exercise.name)
+    for earlier in assignment.exercises:
+        if earlier is not exercise and any(each.name == earlier.name for each in behind):
+            where = f"Look at the part that does the job of `{earlier.name}`."
+            versions += [replace(m, message=f"{where} {m.message}") for m in earlier.mistakes]
     return versions
 
 

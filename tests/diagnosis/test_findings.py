@@ -1,6 +1,7 @@
 import pytest
 
 from autograder.course.variants import with_functions
+from tests.writing import lost, rewritten
 
 LOOP = "for i, item in enumerate(seq):\n  if x {} item: return i\n"
 
@@ -126,3 +127,25 @@ def test_a_fault_in_diagnosing_is_logged_and_costs_no_mark(tutor, monkeypatch, c
     assert result.score == usual.score and result.failure
     assert "ZeroDivisionError" in caplog.text and "ZeroDivisionError" in result.cause.heading
     caplog.clear()
+
+
+def test_an_earlier_exercises_listed_mistake_is_named_where_it_is_made_again(grade, linear):
+    inlined = "return np.mean((X[:, 1:] @ w[1:] - y) ** 2)"
+    [result] = lost(grade(rewritten(linear, train_loss=inlined))).values()
+    assert result.diagnosis.message.startswith("Look at the part that does the job of `predict`.")
+
+
+def test_a_list_of_tables_beside_a_number_is_explained(toy):
+    checks = """
+        import pandas as pd
+
+        @check("rows")
+        @given(n=st.integers(0, 9))
+        def test_rows(student, n):
+            "T."
+            assert student.rows([pd.DataFrame({"a": [1, 2]})], n) == 2 * n
+    """
+    right = "def rows(tables, n):\n    return n * len(tables[0])"
+    grade = toy(right, checks, {"rows": ""}, ["pandas"])
+    [result] = grade(right.replace("n * len", "(n or 1) * len")).exercises
+    assert "only when `n` is 0" in result.diagnosis.message
