@@ -29,7 +29,7 @@ def import_(notebook: Path, /, *, name: str) -> None:
     print(f"Wrote {folder}.")
     if done.tests:
         print(
-            f"  {len(assignment.checks)} of {counted(done.tests, 'test')} carried over, in "
+            f"  {done.carried} of {counted(done.tests, 'test')} carried over, in "
             f"{counted(len(assignment.exercises), 'exercise')} worth {number(assignment.points)}."
         )
     if questions:

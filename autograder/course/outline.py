@@ -81,6 +81,14 @@ class LatePolicy(_Table, frozen=True):
     grace_minutes: Annotated[int, Meta(ge=0)] = 0
 
 
+class CellSeed(_Table, frozen=True):
+    """What grading sets before each of a notebook's cells."""
+
+    value: Annotated[int, Meta(ge=0, lt=2**32)]
+    variable: Name | None = None
+    """Without one, it seeds the global generators of NumPy and `random`."""
+
+
 class Equivalent(_Table, frozen=True):
     """A mutant that no check can catch, because it is right."""
 
@@ -102,6 +110,7 @@ class Outline(_Table, frozen=True):
     late: LatePolicy = LatePolicy()
     checks_only: bool = False
     """No marks go to form, and answers reach the checks as they are."""
+    cell_seed: CellSeed | None = None
     hints: bool = True
     """Whether the handout's checks give hints."""
     show_repairs: bool = True
@@ -122,6 +131,7 @@ _TABLES: dict[str, type[_Table]] = {
     "question": Question,
     "rubric": RubricItem,
     "late": LatePolicy,
+    "cell_seed": CellSeed,
     "equivalent": Equivalent,
 }
 _ADVICE = {

@@ -9,6 +9,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from autograder.loading.makers import Place
+from autograder.loading.seeding import seeded_lines, seeding_code
 from autograder.loading.selection import Selection
 from autograder.loading.source import Source
 from autograder.loading.statements import Parsed
@@ -30,7 +31,8 @@ class Assembler:
             if self._names[source] != name:
                 modules.append(Module(name, source.listing.file, (), same_as=self._names[source]))
                 continue
-            statements = [_statement(each, numbers) for each in source.statements if each in chosen]
+            statements = [*self._seedings(source, numbers)]
+            statements += [_statement(e, numbers) for e in source.statements if e in chosen]
             for exercise, place in places.items():
                 if place.file == source.listing.file:
                     names = tuple(sorted(self.selection.values_of(brief.targets[exercise])))
@@ -42,6 +44,12 @@ class Assembler:
         for name, text in brief.provided.items():
             modules.append(_whole(name, text, numbers))
         return Program(tuple(modules), brief.functions, self.selection.functions, brief.seconds)
+
+    def _seedings(self, source: Source, numbers: Iterator[int]) -> Iterator[Statement]:
+        seed = self.selection.brief.cell_seed
+        if seed and source in self.selection.homes.values():
+            for line in seeded_lines(source):
+                yield Statement(next(numbers), line, seeding_code(seed))
 
     @cached_property
     def _names(self) -> dict[Source, str]:

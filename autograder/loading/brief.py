@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 
 from autograder.course.assignment import Assignment, Exercise
 from autograder.course.definitions import section_of
+from autograder.course.outline import CellSeed
 from autograder.loading.names import bound_names, is_placeholder, is_stub
 from autograder.sandbox import limits
 
@@ -51,6 +52,7 @@ class Brief:
     starters: frozenset[str] = frozenset()
     """Those of them that the solution hasn't."""
     starter_names: frozenset[str] = frozenset()
+    cell_seed: CellSeed | None = None
 
     @classmethod
     def of_names(cls, assignment: str, exercises: Iterable[str]) -> "Brief":
@@ -120,6 +122,7 @@ def brief_of(assignment: Assignment) -> Brief:
         solution=assignment.solution_files,
         handed_out=frozenset(stubs),
         starters=frozenset(starters),
+        cell_seed=assignment.outline.cell_seed,
         starter_names=frozenset(
             name for node in starters.values() if not is_stub(node) for name in bound_names(node)
         ),

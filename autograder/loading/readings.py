@@ -16,6 +16,7 @@ from autograder.loading.finder import Definition
 from autograder.loading.leftovers import Leftovers
 from autograder.loading.makers import EVERYTHING, Place
 from autograder.loading.names import DEFINITIONS, IMPORTS
+from autograder.loading.seeding import earlier_in_their_cells
 from autograder.loading.statements import Parsed
 from autograder.sandbox.program import Program
 
@@ -48,6 +49,7 @@ class Readings:
         elsewhere = self._variable_elsewhere if target.is_variable else self._function_elsewhere
         for reading in (
             *self._wider(target),
+            *self._with_every_draw(target),
             *elsewhere(target),
             *self._earlier_definition(target),
         ):
@@ -147,6 +149,18 @@ class Readings:
         """With the statements that were left out, as far as they could matter."""
         if added := self._leftovers.that_may_matter_to(target):
             yield self._reading(self._selection.needed | added)
+
+    def _with_every_draw(self, target: Target) -> Iterator[Reading]:
+        """In a seeded cell, what is drawn depends on all that was drawn above it."""
+        selection, seed = self._selection, self._selection.brief.cell_seed
+        if not seed or seed.variable or not selection.values_of(target):
+            return
+        needs, place = selection.needs(target), selection.places.get(target.name)
+        while added := earlier_in_their_cells(needs, selection):
+            reads = {name for each in added for name in each.reads}
+            needs = needs | added | selection.for_values.needed_by(reads, place)
+        if not needs <= selection.needed:
+            yield self._reading(selection.needed | needs)
 
     def _reading(self, chosen: Set[Parsed], doubt: str = "", place: Place | None = None) -> Reading:
         return Reading(

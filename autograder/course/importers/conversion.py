@@ -3,11 +3,13 @@
 import ast
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+
+from msgspec import structs
 
 from autograder.course.assignment import Assignment
 from autograder.course.definitions import imported_modules
@@ -23,7 +25,7 @@ from autograder.course.importers.flow import Flow, Statement
 from autograder.course.importers.notebook import read_original
 from autograder.course.importers.original import Manual, Note, Original, Test, Tested, Text
 from autograder.course.importers.program import read_program
-from autograder.course.importers.seeds import bound_to
+from autograder.course.importers.requirements import other_versions
 from autograder.course.importers.texts import (
     check_names,
     checks_text,
@@ -43,7 +45,6 @@ Trial = Callable[[Assignment], Mapping[str, str]]
 """Grades the solution. Gives the checks that it fails, by name, each with the reason."""
 
 _OUT_OF_SIGHT = "a check can't see the files and plots that students make"
-_BY_CHANCE = "right work passes it only under some seeds"
 _NOTHING_MADE = "the solution makes nothing for it to test"
 _NOTEBOOK_TOOLS = {"IPython", "ipywidgets", "nbgrader", "otter", "pip", "pytest", "requests"}
 
@@ -54,7 +55,9 @@ class Conversion:
     files: dict[str, bytes]
     notes: list[Note]
     tests: int
-    """In the notebook."""
+    """The notebook's cells of tests."""
+    carried: int
+    """Those of which nothing is left out."""
 
 
 def convert(notebook: Path, folder: Path, seed: int, trial: Trial) -> Conversion:
@@ -62,26 +65,27 @@ def convert(notebook: Path, folder: Path, seed: int, trial: Trial) -> Conversion
     original, support = read_original(notebook)
     flow, tests = read_program(original)
     home = Workspace(folder, {OUTLINE_FILE: b"", **support.files})
-    run = dry_run(flow, tests, home)
+    run = dry_run(flow, tests, home, original)
     notes = [*original.notes, *support.notes, *run.notes]
     checks = [translate(placed, flow) for placed in run.tests]
     for check in checks:  # one import that fails mustn't take all checks with it
         check.imports = {line for line in check.imports if is_importable(line, home)}
+    libraries = _libraries(flow, home)
     top = {
         "title": _title(original, folder.name),
         "seed": seed,
-        "libraries": _libraries(flow, home),
+        "cell_seed": original.seed and structs.asdict(original.seed),
+        "libraries": libraries,
     }
-    count = sum(len(part.tests) for part in original.parts if isinstance(part, Tested))
-    lucky = bound_to(original.seed, run, flow, home) if original.seed else set()
-    omitted = {check: _BY_CHANCE for check in checks if check.placed in lucky}
-    omitted |= {check: _OUT_OF_SIGHT for check in checks if _looks_elsewhere(check, run.written)}
+    cells = {t.cell for part in original.parts if isinstance(part, Tested) for t in part.tests}
+    omitted = {check: _OUT_OF_SIGHT for check in checks if _looks_elsewhere(check, run.written)}
     while True:
         drafts = drafts_of([each for each in checks if each not in omitted], run.working, flow)
         names = check_names(drafts)
         omitted = {check: _NOTHING_MADE for check in checks if check not in names} | omitted
-        listed = _in_order([*notes, *(_omission(*pair) for pair in omitted.items())])
-        if count and not drafts:
+        advice = other_versions(notebook, libraries) if omitted else []
+        listed = _in_order([*notes, *advice, *_omissions(omitted)])
+        if cells and not drafts:
             lines = "".join(f"\n  {note}" for note in listed[:10])
             raise Refusal(f"No test of {notebook} carries over, so nothing was written.{lines}")
         texts = _texts(folder.name, top, original, drafts, run.working, flow)
@@ -89,7 +93,8 @@ def convert(notebook: Path, folder: Path, seed: int, trial: Trial) -> Conversion
         files = support.files | {file: text.encode() for file, text in texts.items()}
         assignment = assignment_from(folder, files)
         if not (failures := trial(assignment)):
-            return Conversion(assignment, files, listed, count)
+            kept, lost = ({each.placed.test.cell for each in some} for some in (names, omitted))
+            return Conversion(assignment, files, listed, len(cells), len(kept - lost))
         for check in (check for check, name in names.items() if name in failures):
             omitted[check] = f"the solution fails it here ({failures[names[check]].rstrip('. :')})"
 
@@ -121,10 +126,14 @@ def _looks_elsewhere(check: Translation, written: set[str]) -> bool:
     return bool(asks_nobody or sees_plots) or any(name in code for name in written)
 
 
-def _omission(check: Translation, reason: str) -> Note:
-    test = check.placed.test
-    worth = f" Its question is worth {round(test.points, 2):g} less." if test.points else ""
-    return Note(test.cell, f"This test is left out: {reason}.{worth}", test.code)
+def _omissions(omitted: Mapping[Translation, str]) -> Iterator[Note]:
+    """One for each cell, though it may have become several checks."""
+    for cell in {check.placed.test.cell for check in omitted}:
+        own = [check for check in omitted if check.placed.test.cell == cell]
+        points = round(sum(check.placed.test.points for check in own), 2)
+        worth = f" Its question is worth {points:g} less." if points else ""
+        main = max(own, key=lambda check: check.placed.test.points)
+        yield Note(cell, f"This test is left out: {omitted[main]}.{worth}", main.placed.test.code)
 
 
 def _in_order(notes: list[Note]) -> list[Note]:
@@ -132,7 +141,7 @@ def _in_order(notes: list[Note]) -> list[Note]:
 
 
 def _title(original: Original, name: str) -> str:
-    texts = "\n".join(part.text for part in original.parts if isinstance(part, Text))
+    texts = "\n".join(part.text for part in original.parts if isinstance(part, Text) and part.cell)
     headings = re.findall(r"(?m)^# +(.*\w.*)", re.sub(r"(?s)```.*?```|<.*?>|[*`]", "", texts))
     return str(headings[0]).strip(" #") if headings else name.replace("_", " ").capitalize()
 

@@ -9,14 +9,18 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from autograder.boundary.randomness import seed_globally
 from autograder.course.importers.flow import Flow, Statement, imported_names
 from autograder.course.importers.nbgrader_format import AUTOTEST
-from autograder.course.importers.original import Note
+from autograder.course.importers.original import Note, Original, Templates
+from autograder.course.importers.partial_credit import in_steps
 from autograder.course.importers.program import Placed, needed_for
+from autograder.course.importers.seeds import generator_states
 from autograder.course.importers.snippets import edited, quoted, text_of
 from autograder.course.locations import DATA
 from autograder.course.workspace import Workspace
@@ -36,8 +40,9 @@ class DryRun:
     """The names of the files that the solution writes, even if a copy was there before."""
 
 
-def dry_run(flow: Flow, tests: list[Placed], home: Workspace) -> DryRun:
+def dry_run(flow: Flow, tests: list[Placed], home: Workspace, original: Original) -> DryRun:
     run, namespace = DryRun(), {"__name__": "solution"}
+    failed = dict[Statement, Note]()
     needed, given = needed_for(tests, flow), set(home.home.rglob("*"))
     for path in given:  # so that even a quick overwrite shows
         os.utime(path, (_LONG_AGO, _LONG_AGO))
@@ -47,20 +52,23 @@ def dry_run(flow: Flow, tests: list[Placed], home: Workspace) -> DryRun:
         for index, statement in enumerate([*flow.statements, None]):
             for placed in (each for each in tests if each.end == index):
                 start = time.process_time()
-                completed = _completed(placed, namespace, run.notes)
+                completed = _under_the_seed(placed, namespace, run.notes, original)
                 seconds = max(slowest, time.process_time() - start)
-                run.tests.append(replace(completed, seconds=seconds))
+                run.tests += [replace(each, seconds=seconds) for each in completed]
             if not statement or statement not in needed:
                 continue
-            start = time.process_time()
+            states, start = generator_states(), time.process_time()
             try:
-                exec(ast.unparse(statement.node), namespace)
+                exec(statement.code, namespace)
             except (Exception, SystemExit) as error:
-                run.notes.append(_left_out(statement, error))
-            else:
-                run.working.append(statement)
+                failed[statement] = _left_out(statement, error)
+            if states == generator_states() and "seed(" not in statement.code:
+                flow.drawing.discard(statement)
             if not imported_names(statement.node):
                 slowest = max(slowest, time.process_time() - start)
+    needed &= needed_for(tests, flow)
+    run.working = [each for each in flow.statements if each in needed and each not in failed]
+    run.notes += [note for each, note in failed.items() if each in needed]
     written = _written(home, flow)
     run.written = {path.name for path in written}
     for path in (each for each in written if each in given):
@@ -114,7 +122,26 @@ def _left_out(statement: Statement, error: BaseException) -> Note:
     return Note(statement.owner.cell, reason, statement.text)
 
 
-def _completed(placed: Placed, namespace: dict[str, Any], notes: list[Note]) -> Placed:
+def _under_the_seed(
+    placed: Placed, namespace: dict[str, Any], notes: list[Note], original: Original
+) -> list[Placed]:
+    """otter also seeds the cell that runs the tests, so one that draws gets that seed."""
+    seed, complete = (
+        original.seed,
+        partial(_completed, placed, namespace, notes, original.templates),
+    )
+    if not seed or seed.variable or "seed(" in placed.code:
+        return complete()
+    seed_globally(seed.value)
+    states, completed = generator_states(), complete()
+    used = [code for code, state in generator_states().items() if state != states[code]]
+    lines = [code.format(seed.value) for code in used]
+    return [replace(each, code="\n".join([*lines, each.code])) for each in completed]
+
+
+def _completed(
+    placed: Placed, namespace: dict[str, Any], notes: list[Note], templates: Templates
+) -> list[Placed]:
     """Run a test, and write in the values that it leaves to the solution."""
     test, code, tree = placed.test, placed.code, ast.parse(placed.code)
     last = tree.body[-1] if tree.body and isinstance(tree.body[-1], ast.Expr) else None
@@ -135,19 +162,29 @@ def _completed(placed: Placed, namespace: dict[str, Any], notes: list[Note]) -> 
     namespace.update(before)
     shown = plainly(repr(values.pop(0, None)))
     edits: list[tuple[ast.expr | ast.stmt, str]] = [
-        (calls[line], _comparison(code, calls[line], value)) for line, value in values.items()
+        (calls[line], _comparisons(code, calls[line], value, templates, namespace))
+        for line, value in values.items()
     ]
     if test.shown is None:  # nobody writes a condition that should be false
         test = replace(test, printed=printed.getvalue(), shown=re.sub("^False$", "True", shown))
-    elif last and test.shares_names and re.fullmatch(r"[\d.]+", shown):
-        notes.append(Note(test.cell, "This test gave part of its points. Now it is all or none."))
-        edits.append((last, f"assert ({text_of(code, last)}) >= {shown}"))
-    return replace(placed, test=test, code=edited(code, edits))
+    completed = replace(placed, test=test, code=edited(code, edits))
+    is_credit = (
+        test.shares_names and re.fullmatch(r"[\d.]+", shown) and not code.rstrip().endswith(";")
+    )
+    return in_steps(completed, float(shown), notes) if is_credit else [completed]
 
 
-def _comparison(code: str, call: ast.Call, value: Any) -> str:
-    """nbgrader's own templates round a float to two places."""
-    snippet = text_of(code, call.args[0])
-    if isinstance(value, float):
-        snippet, value = f"round({snippet}, 2)", round(value, 2)
-    return f"assert_shows({snippet}, {quoted(plainly(repr(value)))})"
+def _comparisons(
+    code: str, call: ast.Call, value: Any, templates: Templates, names: dict[str, Any]
+) -> str:
+    snippet, kind, lines = text_of(code, call.args[0]), type(value), []
+    is_atom = isinstance(call.args[0], ast.Name | ast.Attribute | ast.Call | ast.Subscript)
+    name = f"{kind.__module__}.{kind.__name__}".removeprefix("builtins.")
+    for template, message in templates.get(name, templates["default"]):
+        right = None  # if the template fails, so does the check, and the trial says why
+        with suppress(Exception):
+            right = eval(template.replace("{{snippet}}", "__value"), names | {"__value": value})
+        shown = template.replace("{{snippet}}", snippet if is_atom else f"({snippet})")
+        said = message and f", {quoted(message.replace('{{snippet}}', snippet))}"
+        lines.append(f"assert_shows({shown}, {quoted(plainly(repr(right)))}{said})")
+    return f"\n{' ' * call.col_offset}".join(lines)

@@ -8,10 +8,13 @@ from functools import cached_property
 
 from autograder.course.definitions import Definition, bound_names, set_names, used_names
 from autograder.course.importers.original import Code, Test
+from autograder.course.importers.seeds import RESEED
 
 IMPORTS = ast.Import | ast.ImportFrom
 
 _CHANCE = "<the state of the random generators>"
+_MAY_DRAW = re.compile(r"random|sample|shuffle|\bmake_|(seed|\.rvs|_split|\.fit\w*)\(")
+_GENERATOR = re.compile(r"\b(default_rng|RandomState|Random|Generator)\(")
 _LOOKS = re.compile(
     r"\.(plot\w*|\w+plot|show|hist|scatter|barh?|head|tail|sample|describe|info|summary|"
     r"value_counts|unique|groupby|predict\w*|score|sum|mean|min|max|corr|isna|isnull)\b"
@@ -36,8 +39,12 @@ class Statement:
 
     @cached_property
     def uses(self) -> set[str]:
-        draws = re.search(r"\brandom\.(?!seed)|\.(sample|rvs)\(|_split\(", ast.unparse(self.node))
-        return free_names([self.node]) | ({_CHANCE} if draws else set())
+        return free_names([self.node])
+
+    @cached_property
+    def code(self) -> str:
+        """Without comments."""
+        return ast.unparse(self.node)
 
 
 class Flow:
@@ -47,7 +54,21 @@ class Flow:
         self._functions = {
             s.node.name: s.node for s in statements if isinstance(s.node, Definition)
         }
+        self._generators = {
+            name
+            for each in statements
+            if isinstance(each.node, ast.Assign) and _GENERATOR.search(each.code)
+            for name in each.binds
+        }
         self.changes = {each: self._changed_by(each) for each in statements}
+        seedings = {each.code for each in statements if "seed(" in each.code}
+        self.drawing = {
+            each
+            for each in statements
+            if seedings and not isinstance(each.node, Definition | IMPORTS) and "(" in each.code
+            if RESEED in seedings or _MAY_DRAW.search(self._with_functions(each))
+        }
+        """Those that may use seeded global generators. A run tells which of them do."""
 
     def binder(self, name: str, end: int) -> Statement | None:
         """The last of the first `end` statements that binds a name."""
@@ -60,7 +81,7 @@ class Flow:
             name, end = waiting.pop()
             for index in reversed(range(end)):
                 each = self.statements[index]
-                if name not in self.changes[each] and "*" not in each.binds:
+                if not self._touches(each, name):
                     continue
                 needed.add(each)
                 # A function reads its globals when it is called.
@@ -68,11 +89,28 @@ class Flow:
                 new = {
                     (used, at) for used in each.uses for at in (index, end if is_late else index)
                 }
+                if each.code == RESEED:
+                    new = {("reseed", index)}
+                elif each in self.drawing:
+                    new.add((_CHANCE, index))
                 waiting += new - seen
                 seen |= new
-                if name in each.binds and isinstance(each.node, ast.Assign | Definition | IMPORTS):
+                is_plain = isinstance(each.node, ast.Assign | Definition | IMPORTS)
+                if (is_plain and name in each.binds) or each.code == RESEED:
                     break
         return needed
+
+    def _touches(self, statement: Statement, name: str) -> bool:
+        if name == _CHANCE:
+            return statement in self.drawing
+        return name in self.changes[statement] or "*" in statement.binds
+
+    def _with_functions(self, statement: Statement) -> str:
+        """Its code, and that of the notebook's functions that it may reach."""
+        texts, waiting = [statement.code], dict(self._functions)
+        for text in texts:
+            texts += [ast.unparse(waiting.pop(name)) for name in used_names(text) & waiting.keys()]
+        return "\n".join(texts)
 
     def _changed_by(self, statement: Statement) -> set[str]:
         node, names = statement.node, set[str]()
@@ -95,8 +133,8 @@ class Flow:
             earlier = self.statements[: self.statements.index(statement)]
             figures = (s for s in earlier if s.owner is statement.owner and _DRAWS.search(s.text))
             names = names.union(*(each.binds for each in figures))
-        if code and (_CHANCE in statement.uses or "seed(" in code):
-            names.add(_CHANCE)
+        if code and self._generators:
+            names |= self._generators & used_names(self._with_functions(statement))
         return (names - self.imported) | statement.binds
 
 

@@ -1,9 +1,10 @@
-"""A source notebook of nbgrader, with the delimiters and stubs that it has by default."""
+"""A source notebook of nbgrader."""
 
 import re
 from dataclasses import replace
 from typing import Any
 
+from autograder.course.importers.nbgrader_settings import Settings
 from autograder.course.importers.original import (
     Code,
     Malformed,
@@ -18,8 +19,6 @@ from autograder.course.importers.original import (
 AUTOTEST = "__autotest__"
 """Stands for a comparison of its argument with the value that the solution gives it."""
 
-_CODE_STUB = ("# YOUR CODE HERE", "raise NotImplementedError()")
-_TEXT_STUB = ("YOUR ANSWER HERE",)
 _AUTOTEST = re.compile(r"(?m)^([ \t]*)#+ *(?:HASHED +)?AUTOTEST\b(.*)")
 _HASHED = re.compile(r"(?m)^([ \t]*)#+ *HASHED +AUTOTEST\b.*")
 
@@ -28,36 +27,36 @@ def is_nbgrader(cells: list[Any]) -> bool:
     return any(_role(cell).get(key) for cell in cells for key in ("grade", "solution", "task"))
 
 
-def is_release(cells: list[Any]) -> bool:
+def is_release(cells: list[Any], settings: Settings) -> bool:
     """What `nbgrader generate_assignment` writes has checksums, and no solution regions."""
     answers = [cell for cell in cells if _role(cell).get("solution")]
-    return not any("BEGIN SOLUTION" in cell.source for cell in cells) and any(
-        "checksum" in _role(cell) or _CODE_STUB[0] in cell.source for cell in answers
+    begin, stub = settings.delimiters("solution")[0], settings.texts["code_stub"].split("\n")[0]
+    return not any(begin in cell.source for cell in cells) and any(
+        "checksum" in _role(cell) or (stub and stub in cell.source) for cell in answers
     )
 
 
-def read_nbgrader(cells: list[Any]) -> Original:
-    original = Original()
+def read_nbgrader(cells: list[Any], settings: Settings) -> Original:
+    original = Original(notes=[*settings.notes], templates=settings.templates)
+    solution, hidden = settings.delimiters("solution"), settings.delimiters("test")
     answers: list[tuple[int, str]] = []
     """The cells that students fill in, since the last test."""
     for number, cell in enumerate(cells, 1):
         role, is_code = _role(cell), cell.cell_type == "code"
         name, points = str(role.get("grade_id") or f"cell-{number}"), _points(number, role)
-        scheme = _split(number, cell.source, "MARK SCHEME")
+        scheme = _split(number, cell.source, settings.delimiters("mark_scheme"))
         source = scheme.starter or ""
         if is_code and role.get("grade") and not role.get("solution"):
-            _add_tests(original, number, name, source, points, answers)
+            _add_tests(original, number, name, source, points, answers, hidden)
             answers = []
             continue
-        stub = _CODE_STUB if is_code else _TEXT_STUB
-        code = _split(
-            number, _split(number, source, "HIDDEN TESTS").starter or "", "SOLUTION", stub
-        )
-        if "BEGIN HIDDEN TESTS" in source:
+        stub = settings.texts["code_stub" if is_code else "text_stub"]
+        code = _split(number, _split(number, source, hidden).starter or "", solution, stub)
+        if hidden[0] in source:
             original.notes.append(Note(number, "Hidden tests outside a test cell are left out."))
-        if role.get("solution") and "BEGIN SOLUTION" not in source:
+        if role.get("solution") and solution[0] not in source:
             every_line = frozenset(range(1, code.text.count("\n") + 2))
-            code = replace(code, starter="\n".join(stub), secret=every_line)
+            code = replace(code, starter=stub, secret=every_line)
         model = "\n".join(scheme.text.split("\n")[line - 1] for line in sorted(scheme.secret))
         if role.get("task"):
             text = code.starter or ""
@@ -86,15 +85,15 @@ def _points(number: int, role: dict[str, Any]) -> float:
         raise Malformed(number, "its points aren't a number") from None
 
 
-def _split(number: int, source: str, region: str, stub: tuple[str, ...] = ()) -> Code:
+def _split(number: int, source: str, delimiters: tuple[str, str], stub: str = "") -> Code:
     """The text with its regions of one kind, and with a stub for each."""
     whole, starter, secret, is_inside = list[str](), list[str](), set(), False
     for line in source.split("\n"):
-        begins, ends = f"BEGIN {region}" in line, f"END {region}" in line
+        begins, ends = (each in line for each in delimiters)
         if begins and is_inside:
             break
         if begins:
-            starter += [line.removesuffix(line.lstrip()) + each for each in stub]
+            starter += [line.removesuffix(line.lstrip()) + each for each in stub.splitlines()]
         if begins or ends:
             is_inside = begins
             continue
@@ -104,7 +103,7 @@ def _split(number: int, source: str, region: str, stub: tuple[str, ...] = ()) ->
         else:
             starter.append(line)
     if is_inside:
-        raise Malformed(number, f"`BEGIN {region}` has no `END {region}`")
+        raise Malformed(number, "`{}` has no `{}`".format(*delimiters))
     return Code(number, "\n".join(whole), "\n".join(starter), frozenset(secret))
 
 
@@ -115,10 +114,11 @@ def _add_tests(
     source: str,
     points: float,
     answers: list[tuple[int, str]],
+    hidden: tuple[str, str],
 ) -> None:
     """The whole cell earns the points, so its visible part is a check that is worth none."""
     whole, visible = (
-        _split(number, _AUTOTEST.sub(_autotests, text), "HIDDEN TESTS")
+        _split(number, _AUTOTEST.sub(_autotests, text), hidden)
         for text in (source, _HASHED.sub(r"\1pass", source))
     )
     shown = visible.starter or ""

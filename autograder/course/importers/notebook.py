@@ -9,7 +9,17 @@ from typing import Any
 import nbformat
 
 from autograder.course.importers.nbgrader_format import is_nbgrader, is_release, read_nbgrader
-from autograder.course.importers.original import Code, Malformed, Manual, Original, Part, Tested
+from autograder.course.importers.nbgrader_settings import Settings, settings_for
+from autograder.course.importers.original import (
+    Code,
+    Malformed,
+    Manual,
+    Note,
+    Original,
+    Part,
+    Tested,
+    Text,
+)
 from autograder.course.importers.otter_format import is_otter, read_otter
 from autograder.course.importers.support import Support, support_of
 from autograder.errors import Refusal
@@ -68,12 +78,29 @@ def _cells(path: Path) -> list[Any]:
     return list(book.cells)
 
 
+def _added(key: str, number: int, settings: Settings, notes: list[Note]) -> list[Part]:
+    """The cells that nbgrader puts above or below every notebook of a course."""
+    try:
+        cells = _cells(settings.root / name) if (name := settings.texts[key]) else []
+    except Refusal as refusal:
+        notes.append(Note(0, f"The {key} is left out. {refusal}"))
+        return []
+    return [
+        Code(number, each.source, each.source)
+        if each.cell_type == "code"
+        else Text(number, each.source)
+        for each in cells
+    ]
+
+
 def _read(path: Path, cells: list[Any]) -> Original:
     text = "\n".join(cell.source for cell in cells)
     if is_otter(cells):
         return read_otter(cells, path.parent)
-    if is_nbgrader(cells) and not is_release(cells):
-        original = read_nbgrader(cells)
+    if is_nbgrader(cells) and not is_release(cells, settings := settings_for(path)):
+        original = read_nbgrader(cells, settings)
+        original.parts[:0] = _added("header", 0, settings, original.notes)
+        original.parts += _added("footer", len(cells) + 1, settings, original.notes)
         if path.absolute().parent.parent.name == "source":  # nbgrader hands out the whole folder
             original.files = [each.name for each in path.parent.iterdir()]
         return original

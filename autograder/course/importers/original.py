@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
+from autograder.course.outline import CellSeed
+
 
 @dataclass(frozen=True)
 class Note:
@@ -79,14 +81,8 @@ class Manual:
     model_answer: str
 
 
-@dataclass(frozen=True)
-class Seed:
-    """What otter sets before each cell when it grades."""
-
-    value: int
-    variable: str | None
-    """Without one, it seeds the global generators."""
-
+Templates = dict[str, list[tuple[str, str]]]
+"""By the name of a value's type: expressions of `{{snippet}}` to compare, each with its message."""
 
 Part = Text | Code | Tested | Manual
 
@@ -98,7 +94,9 @@ class Original:
     files: list[str] = field(default_factory=list)
     """What the tool hands out with the notebook, by paths from its folder."""
     hidden_files: list[str] = field(default_factory=list)
-    seed: Seed | None = None
+    seed: CellSeed | None = None
+    templates: Templates = field(default_factory=dict)
+    """For nbgrader's `AUTOTEST`."""
 
     def add_to_last(self, more: Tested) -> Tested | None:
         """Give tests that have no answer of their own to the last question with tests, if any."""

@@ -15,26 +15,20 @@ from autograder.course.importers.original import (
     Manual,
     Note,
     Original,
-    Seed,
     Tested,
     Text,
 )
 from autograder.course.importers.otter_tests import read_settings, read_tests
+from autograder.course.outline import CellSeed
 from autograder.files import decode
 
 _PROMPT = re.compile(r"""(?m)^[^#\n]*("{3}|'{3}) *# BEGIN PROMPT(?s:.*?)# END PROMPT *$\n?""")
 _MARKER = re.compile(r"\s*# (BEGIN|END) (SOLUTION|PROMPT)( NO PROMPT)?\s*$| ?# ?SOLUTION.*")
-_NO_SEED = (
-    "nothing is seeded before each cell, so a test stays only if your solution passes it under "
-    "other seeds too. To keep the rest for a new handout, seed in the given code instead"
-)
 _SETTINGS = {
     "plugins": "otter's plugins don't run here",
     "student_files": "of a submission, only modules and notebooks are read",
     "generate.points_possible": "marks aren't scaled",
     "generate.score_threshold": "there is no pass mark",
-    "generate.seed": _NO_SEED,
-    "seed.variable": _NO_SEED,
 }
 
 
@@ -87,11 +81,11 @@ def read_otter(cells: list[Any], folder: Path) -> Original:
     return original
 
 
-def _seed(config: dict[str, Any]) -> Seed | None:
+def _seed(config: dict[str, Any]) -> CellSeed | None:
     variable, value = _setting(config, "seed.variable"), _setting(config, "seed.autograder_value")
     if not variable:
         variable, value = (_setting(config, f"generate.{key}") for key in ("seed_variable", "seed"))
-    return Seed(value, variable) if isinstance(value, int) else None
+    return CellSeed(value % 2**32, variable) if isinstance(value, int) else None
 
 
 def _unfenced(cells: list[Any]) -> Iterator[tuple[int, Any]]:

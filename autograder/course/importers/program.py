@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from autograder.course.definitions import Definition, set_names
 from autograder.course.importers.flow import IMPORTS, Flow, Statement, free_names
 from autograder.course.importers.original import Code, Original, Test, Tested
+from autograder.course.importers.seeds import with_seeding
 from autograder.course.importers.statements import as_python, statements_in
 
 
@@ -33,8 +34,11 @@ def read_program(original: Original) -> tuple[Flow, list[Placed]]:
     pairs = [
         (test, part) for part in original.parts if isinstance(part, Tested) for test in part.tests
     ]
-    owners: list[Code | Test] = [part for part in original.parts if isinstance(part, Code)]
-    owners += [test for test, _ in pairs]
+    cells = [part for part in original.parts if isinstance(part, Code)]
+    owners: list[Code | Test] = [
+        *(with_seeding(cells, original.seed) if original.seed else cells),
+        *(test for test, _ in pairs),
+    ]
     if any(re.search(r"(?<![\w.])display\(", _text(owner)) for owner in owners):
         owners.append(Code(0, "from builtins import print as display", None))  # IPython's builtin
     codes = {owner: as_python(_text(owner), owner.cell, original.notes) for owner in owners}

@@ -86,6 +86,8 @@ def support_of(original: Original, cells: list[Any], folder: Path) -> Support:
         raise Refusal(f"The notebook has more than {MOST_FILES:,} files, or {MOST_MEGABYTES} MB.")
     for name, path in paths.items():
         data = path.read_bytes()
+        if name.startswith(f"{PROVIDED}/") and b"BEGIN SOLUTION" in data:
+            support.notes.append(Note(0, f"Students get all of `{name}`, with its solutions."))
         support.files[name] = support.moved(decode(data)).encode() if name.endswith(".py") else data
     if "nose.tools" in whole:
         support.files[f"{PROVIDED}/nose_tools.py"] = _NOSE.encode()

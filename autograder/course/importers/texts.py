@@ -74,6 +74,9 @@ def _entries(entries: Mapping[str, object]) -> str:
 
 
 def _value(value: object) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{key} = {_value(each)}" for key, each in value.items() if each is not None)
+        return f"{{ {', '.join(pairs)} }}"
     if isinstance(value, float):
         return f"{value:g}"
     if isinstance(value, str) and "\n" in value and not re.search("'''|'$", value):

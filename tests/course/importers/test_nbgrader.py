@@ -127,3 +127,60 @@ def test_answers_and_tasks_reach_a_person(grader):
     why, plan = grader.grade(filled(HANDOUT, RIGHT)).questions
     assert not why.text
     assert "See the notebook" in plan.text
+
+
+def test_partial_credit_is_given_in_the_cells_own_steps(imported, tmp_path):
+    counted = """
+        credit = 0
+        if len(legs) == 3:
+            credit += 0.5
+        if sum(legs) == 12:
+            credit += 1
+        credit
+    """
+    source = save(
+        tmp_path / "walks.ipynb",
+        role(code("legs = [3, 4, 5]"), "legs", solution=True),
+        role(code(counted), "counted", grade=True, points=1.5),
+        role(code("min(legs) / 3"), "scaled", grade=True, points=1),
+    )
+    grader = imported(source)
+    listed = (grader.assignment.folder / "LEFT_OUT.md").read_text()
+    assert listed.endswith(
+        "## Cell 3\n\nThis test's partial credit is now rounded down to steps of 0.25.\n"
+    )
+    for legs, score in (([3, 4, 5], 2.5), ([0, 1, 2], 0.5), ([2, 10], 1.5), ([0], 0)):
+        assert marks(grader.grade(filled([code(f"legs = {legs}")], {}))) == {"legs": score}
+
+
+def test_the_courses_own_settings_are_read(imported, tmp_path):
+    (tmp_path / "nbgrader_config.py").write_text(
+        "raise SystemExit\n"
+        "c.ClearSolutions.code_stub = dict(python='# AAN JOU')\n"
+        "c.ClearSolutions.begin_solution_delimeter = 'VANAF'\n"
+        "c.ClearSolutions.end_solution_delimeter = 'TOT HIER'\n"
+        "c.ClearSolutions.text_stub = input()\n"
+        "c.IncludeHeaderFooter.header = 'source/header.ipynb'\n"
+    )
+    (tmp_path / "autotests.yml").write_text(
+        "python3: {templates: {list: [{test: 'sorted({{snippet}})', fail: '{{snippet}} is off'}]}}"
+    )
+    (tmp_path / "requirements.txt").write_text("numpy==1.21.0")
+    save(tmp_path / "source/header.ipynb", prose("# Course"), code("import numpy as np"))
+    source = save(
+        tmp_path / "source/ps1/walks.ipynb",
+        prose("# Walks"),
+        role(code("n = 3\n# VANAF\nlegs = np.arange(n).tolist()\n# TOT HIER"), "a", solution=True),
+        role(code("### AUTOTEST legs"), "any_order", grade=True, points=1),
+        role(code("assert np.float(legs[0]) == 0"), "old", grade=True, points=1),
+    )
+    grader = imported(source)
+    folder = grader.assignment.folder
+    assert grader.assignment.outline.title == "Walks"
+    assert (lesson := (folder / "lesson.md").read_text()).startswith("# Course")
+    assert "n = 3\n# AAN JOU\n```" in lesson
+    assert "`text_stub` in nbgrader_config.py" in (listed := (folder / "LEFT_OUT.md").read_text())
+    assert "requirements.txt asks for numpy 1.21" in listed
+    right, wrong = (grader.grade(filled([code(f"legs = {x}")], {})) for x in ([2, 0, 1], [0]))
+    assert (right.score, wrong.score) == (1, 0)
+    assert "legs is off" in wrong.exercises[0].failure.message

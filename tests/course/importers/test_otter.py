@@ -180,39 +180,74 @@ def test_test_functions_take_the_notebooks_names(imported, tmp_path):
         assert marks(grader.grade(work)) == {"steps": score}
 
 
-@pytest.mark.parametrize(
-    ("settings", "given", "generator"),
-    [
-        ("generate: {seed: 42}", "", "np.random"),
-        (
-            "seed: {variable: luck, autograder_value: 42, student_value: 7}",
-            "luck = 42",
-            "np.random.RandomState(luck)",
-        ),
-    ],
-)
-def test_what_holds_only_under_otters_seed_is_left_out(
-    imported, tmp_path, settings, given, generator
-):
-    draw = f"rolls = {generator}.randint(0, 100, 3)"
+def _rolls(imported, tmp_path, settings, given, solution):
     source = save(
         tmp_path / "walks.ipynb",
         v4.new_raw_cell(f"# ASSIGNMENT CONFIG\n{settings}"),
         code(f"import numpy as np\n{given}"),
         *question(
-            "name: q1",
+            "name: q1\npoints: 2",
             "Draw three `rolls`.",
-            code(f"np.random.seed(42)  # SEED\n{draw}  # SOLUTION"),
+            code(solution),
             code("len(rolls)", "3"),
-            code("rolls.tolist()", "[51, 92, 14]"),
-            code("rolls[0] > 20", "True"),  # as under most seeds
+            code("# HIDDEN\nrolls.tolist()", "[51, 92, 14]"),
+        ),
+        *question(
+            "name: q2",
+            "Write `roll`.",
+            code("def roll():\n    return np.random.randint(100)  # SOLUTION"),
+            code("roll()", "51") if "generate" in settings else code("roll() < 100", "True"),
         ),
     )
-    grader, start = imported(source), given.replace("42", "7")
-    folder = grader.assignment.folder
-    assert (folder / "LEFT_OUT.md").read_text().count("only under some seeds") == 2
-    assert start in (lesson := (folder / "lesson.md").read_text())
+    grader = imported(source)
+    assert not (grader.assignment.folder / "LEFT_OUT.md").exists()
+    return grader
+
+
+def _marks_of(grader, *cells):
+    last = "def roll():\n    return np.random.randint(0, 100)"
+    return marks(grader.grade(filled([*map(code, ("import numpy as np", *cells, last))], {})))
+
+
+def test_each_cell_is_seeded_as_otter_seeds_it(imported, tmp_path):
+    draw = "rolls = np.random.randint(0, 100, 3)"
+    solution = f"np.random.seed(42)  # SEED\n{draw}  # SOLUTION"
+    grader = _rolls(imported, tmp_path, "generate: {seed: 42}", "np.random.rand()", solution)
+    assert "42" not in (grader.assignment.folder / "lesson.md").read_text()
+    assert grader.assignment.source.count("\nreseed()") == 1
+    for cells, score in (
+        ([draw], 2),
+        (["np.random.seed(1)\nnoise = np.random.rand(5)", f"{draw}\nnoise"], 2),
+        ([f"np.random.seed(1)\n{draw}"], 1),
+        (["rolls = np.random.randint(0, 50, 3)"], 1),
+    ):
+        assert _marks_of(grader, *cells) == {"rolls": score, "roll": 1}
+
+
+def test_a_draw_that_is_only_shown_counts_in_its_cell(imported, tmp_path):
+    source = save(
+        tmp_path / "walks.ipynb",
+        v4.new_raw_cell("# ASSIGNMENT CONFIG\ngenerate: {seed: 42}"),
+        code("import numpy as np\nfrom numpy.random import choice"),
+        *question(
+            "name: q1",
+            "Show one number, and draw two `rolls`.",
+            code("print(choice(100))\nprint('Now two.')\nrolls = choice(100, 2)  # SOLUTION"),
+            code("rolls.tolist()", "[92, 14]"),
+        ),
+    )
+    grader = imported(source)
+    assert "Now two" not in grader.assignment.source
+    cells = ["from numpy.random import choice", "print(choice(100))\nrolls = choice(100, size=2)"]
+    assert _marks_of(grader, *cells) == {"rolls": 1}
+
+
+def test_the_seed_variable_has_the_graders_value_after_its_own_cell(imported, tmp_path):
+    settings = "seed: {variable: luck, autograder_value: 42, student_value: 7}"
+    draw = "rolls = np.random.RandomState(luck).randint(0, 100, 3)"
+    grader = _rolls(imported, tmp_path, settings, "luck = 42", f"{draw}  # SOLUTION")
+    lesson = (grader.assignment.folder / "lesson.md").read_text()
+    assert "luck = 7" in lesson
     assert "42" not in lesson
-    handout = [code(f"import numpy as np\n{start}"), code("rolls = ...")]
-    for answer, score in ((draw, 0.33), ("rolls = [51]", 0)):
-        assert marks(grader.grade(filled(handout, {"rolls": answer}))) == {"rolls": score}
+    for cells, score in ((["luck = 7", draw], 2), ([f"luck = 7\n{draw}"], 1)):
+        assert _marks_of(grader, *cells) == {"rolls": score, "roll": 1}
