@@ -11,6 +11,7 @@ from autograder.course.assignment import Assignment, Exercise
 from autograder.course.definitions import section_of
 from autograder.course.outline import CellSeed
 from autograder.loading.names import bound_names, is_placeholder, is_stub
+from autograder.loading.statements import Facts, Parsed
 from autograder.sandbox import limits
 
 ANALYSIS_SECONDS = 20.0
@@ -87,6 +88,10 @@ class Brief:
     def is_given(self, node: ast.stmt) -> bool:
         return _outline(node) in self.handed_out
 
+    def awaits(self, statement: Parsed) -> bool:
+        """`is_unstarted`, worked out once for all classmates who have that statement."""
+        return _is_unstarted(self, statement.facts)
+
     def is_unstarted(self, node: ast.stmt) -> bool:
         """Whether a statement or a method is still waiting for the student's code."""
         if isinstance(node, ast.ClassDef):
@@ -100,6 +105,11 @@ class Brief:
             bound_names(node)
         )
         return is_starter and _outline(node) in self.starters
+
+
+@lru_cache(maxsize=2000)
+def _is_unstarted(brief: Brief, facts: Facts) -> bool:
+    return brief.is_unstarted(facts.node)
 
 
 @lru_cache(maxsize=16)

@@ -59,7 +59,7 @@ class Finder:
                 yield from list(theirs.items())
             yield from _renamed(theirs, alias.name, alias.asname or alias.name)
             return
-        if not self._brief.is_unstarted(node):
+        if not self._brief.awaits(here.statement):
             names = here.statement.binds
             if not isinstance(node, DEFINITIONS):  # `f = f(X)` is no new definition
                 names = frozenset(n for n in names if n in self._brief.variables or n not in found)

@@ -40,7 +40,7 @@ class Makers:
         statements = [e for source in sources for e in source.statements if not e.is_the_handouts]
         if functions is not None:
             results = {e for e in statements if self._overwrites(e, functions)}
-            real = (e for e in statements if e not in results and not brief.is_unstarted(e.node))
+            real = (e for e in statements if e not in results and not brief.awaits(e))
             defined = (
                 set(vars(builtins)).union(*(each.binds for each in real)) if results else set()
             )
@@ -99,7 +99,7 @@ class Makers:
 
         best: dict[str, int] = {}
         for each in module:
-            if not self._brief.is_unstarted(each.node):
+            if not self._brief.awaits(each):
                 best |= {name: min(rank(each), best.get(name, 2)) for name in each.binds}
         for each in module:
             names = each.binds if isinstance(each.node, DEFINITIONS) else self.touched[each]
@@ -111,7 +111,7 @@ class Makers:
         """A stub never replaces written code, whether from below it or through an import."""
         stubs, written = set(), dict[str, list[Parsed]]()
         for each in self.touched:
-            if self._brief.is_unstarted(each.node):
+            if self._brief.awaits(each):
                 stubs.add(each)
             elif not isinstance(each.node, IMPORTS) or each.binds & self._brief.functions:
                 for name in each.binds:

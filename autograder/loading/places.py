@@ -20,9 +20,10 @@ class Places:
         self._end = len(source.listing.lines)
         self._starts = defaultdict[str, list[int]](list)
         self._checks = defaultdict[str, list[int]](list)
+        self._bindings = defaultdict[str, list[int]](list)
         self._note_cells()
         self._note_comments()
-        self._note_calls()
+        self._note_statements()
 
     def marks(self, target: Target) -> list[int]:
         """Where the handout, or the student, checks the exercise."""
@@ -71,12 +72,7 @@ class Places:
 
     def _settings(self, names: Iterable[str]) -> list[int]:
         """The lines that bind some names. `best_k = None` may only announce one."""
-        return [
-            each.first_line
-            for each in self._source.statements
-            if not each.binds.isdisjoint(names)
-            and getattr(getattr(each.node, "value", 0), "value", 0) is not None
-        ]
+        return _lines(self._bindings, names)
 
     def _note_cells(self) -> None:
         listing = self._source.listing
@@ -108,8 +104,11 @@ class Places:
             elif line.startswith("#") and (heading := _HEADING.search(line)):
                 self._starts[heading[1]].append(number)
 
-    def _note_calls(self) -> None:
+    def _note_statements(self) -> None:
         for each in self._source.statements:
+            if getattr(getattr(each.node, "value", 0), "value", 0) is not None:
+                for name in each.binds:
+                    self._bindings[name].append(each.first_line)
             match each.node:
                 case ast.Expr(ast.Call(ast.Attribute(attr="check"), [ast.Constant(str(name)), *_])):
                     test = PurePosixPath(name).name.removesuffix(".py")

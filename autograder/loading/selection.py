@@ -85,7 +85,7 @@ class Selection:
         steps = self.steps_of(target)
         last = {name: each for each in steps for name in each.binds.intersection(target.names)}
         blanks = sum(is_placeholder(each.node) for each in last.values())
-        is_untouched = all(self.brief.is_unstarted(each.node) for each in steps)
+        is_untouched = all(self.brief.awaits(each) for each in steps)
         return None if not last or is_untouched or blanks == len(target.names) else steps[-1]
 
     def _offered(self) -> set[str]:

@@ -31,7 +31,7 @@ class Facts:
     """What holds of a statement wherever it stands, so that classmates' equal cells share it."""
 
     def __init__(self, node: ast.stmt, code: CodeType) -> None:
-        self._node, self._code = node, code
+        self.node, self._code = node, code
         self.binds = frozenset(bound_names(node))
         self._annotated = frozenset(annotation_names(node))
         self.mentions = self._annotated.union(mentioned_names(code))
@@ -46,11 +46,11 @@ class Facts:
 
     @cached_property
     def has_unknown_magic(self) -> bool:
-        return "get_ipython" in self.mentions and any(map(is_unknown_magic, ast.walk(self._node)))
+        return "get_ipython" in self.mentions and any(map(is_unknown_magic, ast.walk(self.node)))
 
     @cached_property
     def footprint(self) -> Footprint:
-        return footprint_of(self._node)
+        return footprint_of(self.node)
 
 
 class Parsed:

@@ -58,7 +58,7 @@ def _suppliers(name: str, selection: Selection) -> Iterator[tuple[Source, int, s
                 continue
             if each.is_reflective and not brief.is_given(each.node):
                 yield source, each.first_line, "which the grader may not run as it ran at home"
-            elif name in each.facts.stores and not brief.is_unstarted(each.node):
+            elif name in each.facts.stores and not brief.awaits(each):
                 yield source, each.first_line, "which failed or didn't make it here"
             elif "*" in each.binds and not each.footprint.imported <= selection.present:
                 yield source, each.first_line, "which imports a module that the grader doesn't have"

@@ -218,7 +218,7 @@ def _select(
 def _is_helper(other: Source, selection: Selection, written: Mapping[str, Definition]) -> bool:
     """Whether the exercises import a file or name its path, and it holds none that they lack."""
     brief, stem = selection.brief, other.path.stem
-    own = {name for e in other.statements if not brief.is_unstarted(e.node) for name in e.binds}
+    own = {name for e in other.statements if not brief.awaits(e) for name in e.binds}
     if own & brief.targets.keys() - written.keys():
         return False
     users = (each for each in selection.needed if each.file != other.listing.file)
