@@ -13,7 +13,7 @@ from autograder.course.importers.assertions import with_assertions
 from autograder.course.importers.flow import IMPORTS, Flow, Statement, free_names, imported_names
 from autograder.course.importers.original import Code
 from autograder.course.importers.program import Placed, spelt_names
-from autograder.course.importers.snippets import edited
+from autograder.course.importers.snippets import edited, quoted
 
 _OWN_NAMES = {"student", "solution", "check"}
 _PRIMARY = ast.Name | ast.Attribute | ast.Call | ast.Subscript
@@ -158,6 +158,26 @@ def _for_handles(code: str) -> str:
                 edits.append((node, f"isinstance({ast.unparse(value)}, {ast.unparse(kind)})"))
             case ast.Call(ast.Name("type"), [value]) if isinstance(value, _PRIMARY):
                 edits.append((node, f"{ast.unparse(value)}.__class__"))
+            case ast.Compare(
+                ast.Constant(str(name)),
+                [ast.In() | ast.NotIn() as operator],
+                [ast.Call(ast.Name("vars" | "dir"), [value]) | ast.Attribute(value, "__dict__")],
+            ):
+                negation = "not " if isinstance(operator, ast.NotIn) else ""
+                edits.append((node, f"{negation}hasattr({ast.unparse(value)}, {quoted(name)})"))
+            case ast.Call(
+                ast.Name("isfunction") | ast.Attribute(attr="isfunction"), [value]
+            ) | ast.Call(
+                ast.Name("isinstance"),
+                [value, ast.Name("FunctionType") | ast.Attribute(attr="FunctionType")],
+            ):
+                edits.append((node, f"callable({ast.unparse(value)})"))
+            case ast.Call(
+                ast.Name("issubclass"),
+                [ast.Attribute(ast.Name("student")) as kind, ast.Name() | ast.Attribute() as base],
+            ) if _names_in(base).isdisjoint({"student", *vars(builtins)}):
+                theirs = f"student.{ast.unparse(base)}"  # only their side knows what a class is
+                edits.append((node, f"issubclass({ast.unparse(kind)}, {theirs})"))
             case ast.Expr(ast.Call(ast.Name("check_is_fitted"), [value])):
                 fitted = f'hasattr({ast.unparse(value)}, "n_features_in_")'
                 edits.append((node, f'assert {fitted}, "The model isn\'t fitted."'))

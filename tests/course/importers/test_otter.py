@@ -251,3 +251,34 @@ def test_the_seed_variable_has_the_graders_value_after_its_own_cell(imported, tm
     assert "42" not in lesson
     for cells, score in ((["luck = 7", draw], 2), ([f"luck = 7\n{draw}"], 1)):
         assert _marks_of(grader, *cells) == {"rolls": score, "roll": 1}
+
+
+def test_questions_about_a_students_object_reach_the_object(imported, tmp_path):
+    given = "import inspect\nfrom collections import UserDict"
+    right = "class Log(UserDict):\n    pass\nlog = Log()\nlog.km = 3\ndef walk():\n    pass"
+    source = save(
+        tmp_path / "walks.ipynb",
+        code(given),
+        *question(
+            "name: q1\npoints: [1, 2, 4]",
+            "Make a `log`.",
+            code(f"# BEGIN SOLUTION\n{right}\n# END SOLUTION"),
+            code("assert issubclass(Log, UserDict)"),
+            code("assert 'km' in vars(log) and 'hours' not in log.__dict__"),
+            code("assert inspect.isfunction(walk)"),
+        ),
+    )
+    grader = imported(source)
+    for old, new, score in (("", "", 7), ("(UserDict)", "", 6), (".km", ".hours", 5)):
+        work = filled([code(given), code(right.replace(old, new))], {})
+        assert marks(grader.grade(work)) == {"q1": score}
+
+
+def test_a_draw_between_questions_moves_the_notebooks_generator_on(imported, tmp_path):
+    source = save(
+        tmp_path / "walks.ipynb",
+        code("import numpy as np\nluck = np.random.RandomState(42)"),
+        code("def roll():\n    return luck.randint(100)\nexample = roll()"),
+        *question("name: q1", "Roll.", code("mine = roll()  # SOLUTION"), code("mine", "92")),
+    )
+    assert not (imported(source).assignment.folder / "LEFT_OUT.md").exists()
