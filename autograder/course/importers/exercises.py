@@ -76,8 +76,10 @@ def _made(section: list[Statement], checks: list[Translation], flow: Flow) -> tu
     asked = read | (
         (given | set(re.findall(r"(?m)(\w+)(?=[\w, ]* = \.\.\.)", starters))) - flow.imported
     )
-    fallback = [name for each in section for name in sorted(flow.changes[each] & read)]
-    return tuple(dict.fromkeys([name for name in names if name in asked] or fallback or names))
+    made = [name for name in names if name in asked]
+    if read.isdisjoint(made):  # work that passes the tests may do without all of those
+        made += [name for each in section for name in sorted(flow.changes[each] & read)]
+    return tuple(dict.fromkeys(made or names))
 
 
 def solution_text(title: str, working: list[Statement], drafts: list[Draft]) -> str:

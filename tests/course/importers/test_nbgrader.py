@@ -184,3 +184,22 @@ def test_the_courses_own_settings_are_read(imported, tmp_path):
     right, wrong = (grader.grade(filled([code(f"legs = {x}")], {})) for x in ([2, 0, 1], [0]))
     assert (right.score, wrong.score) == (1, 0)
     assert "legs is off" in wrong.exercises[0].failure.message
+
+
+def test_work_may_do_without_a_helper_that_no_test_names(imported, tmp_path):
+    solution = """
+        def tidy(name):
+            ### BEGIN SOLUTION
+            return name.strip()
+            ### END SOLUTION
+        trails = [tidy(each) for each in raw]
+    """
+    source = save(
+        tmp_path / "walks.ipynb",
+        given := code("raw = [' lake', 'wood ']"),
+        role(code(solution), "tidy_up", solution=True),
+        role(code("assert trails == ['lake', 'wood']"), "tidied", grade=True, points=1),
+    )
+    grader = imported(source)
+    for answer, score in (("trails = list(map(str.strip, raw))", 1), ("trails = raw", 0)):
+        assert grader.grade(filled([given, code(answer)], {})).score == score
