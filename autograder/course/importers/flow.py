@@ -89,9 +89,7 @@ class Flow:
                 new = {
                     (used, at) for used in each.uses for at in (index, end if is_late else index)
                 }
-                if each.code == RESEED:
-                    new = {("reseed", index)}
-                elif each in self.drawing:
+                if each in self.drawing and each.code != RESEED:
                     new.add((_CHANCE, index))
                 waiting += new - seen
                 seen |= new
