@@ -10,17 +10,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 from unittest.mock import patch
 
+from autograder.course.importers.completion import complete
 from autograder.course.importers.flow import Flow, Statement, imported_names
-from autograder.course.importers.nbgrader_format import AUTOTEST
-from autograder.course.importers.original import Note
+from autograder.course.importers.original import Note, Original
 from autograder.course.importers.program import Placed, needed_for
-from autograder.course.importers.snippets import edited, quoted, text_of
+from autograder.course.importers.seeds import generator_states
 from autograder.course.locations import DATA
 from autograder.course.workspace import Workspace
-from autograder.values.outputs import plainly
 
 _LONG_AGO = 10**9
 _SAVES = re.compile(r"\b(save\w*|dump|to_\w+|tofile)$")
@@ -36,31 +34,35 @@ class DryRun:
     """The names of the files that the solution writes, even if a copy was there before."""
 
 
-def dry_run(flow: Flow, tests: list[Placed], home: Workspace) -> DryRun:
+def dry_run(flow: Flow, tests: list[Placed], home: Workspace, original: Original) -> DryRun:
     run, namespace = DryRun(), {"__name__": "solution"}
+    failed = dict[Statement, Note]()
     needed, given = needed_for(tests, flow), set(home.home.rglob("*"))
     for path in given:  # so that even a quick overwrite shows
         os.utime(path, (_LONG_AGO, _LONG_AGO))
     slowest = 0.0
     os.environ.setdefault("MPLBACKEND", "Agg")
-    with home.entered(), quiet():
+    with home.entered(), _quiet():
         for index, statement in enumerate([*flow.statements, None]):
             for placed in (each for each in tests if each.end == index):
                 start = time.process_time()
-                completed = _completed(placed, namespace, run.notes)
+                completed = complete(placed, namespace, run.notes, original)
                 seconds = max(slowest, time.process_time() - start)
-                run.tests.append(replace(completed, seconds=seconds))
+                run.tests += [replace(each, seconds=seconds) for each in completed]
             if not statement or statement not in needed:
                 continue
-            start = time.process_time()
+            states, start = generator_states(), time.process_time()
             try:
-                exec(ast.unparse(statement.node), namespace)
+                exec(statement.code, namespace)
             except (Exception, SystemExit) as error:
-                run.notes.append(_left_out(statement, error))
-            else:
-                run.working.append(statement)
+                failed[statement] = _left_out(statement, error)
+            if states == generator_states() and "seed(" not in statement.code:
+                flow.drawing.discard(statement)
             if not imported_names(statement.node):
                 slowest = max(slowest, time.process_time() - start)
+    needed &= needed_for(tests, flow)
+    run.working = [each for each in flow.statements if each in needed and each not in failed]
+    run.notes += [note for each, note in failed.items() if each in needed]
     written = _written(home, flow)
     run.written = {path.name for path in written}
     for path in (each for each in written if each in given):
@@ -90,21 +92,21 @@ def _saved_by_solutions(flow: Flow) -> Iterator[str]:
 
 
 def is_importable(line: str, home: Workspace) -> bool:
-    with home.entered(), quiet(), suppress(Exception):
+    with home.entered(), _quiet(), suppress(Exception):
         exec(line, {})
         return True
     return False
 
 
 @contextmanager
-def quiet() -> Iterator[io.StringIO]:
+def _quiet() -> Iterator[None]:
     with (
-        redirect_stdout(io.StringIO()) as printed,
+        redirect_stdout(io.StringIO()),
         redirect_stderr(io.StringIO()),
         patch("sys.stdin", io.StringIO()),
         warnings.catch_warnings(action="ignore"),
     ):
-        yield printed
+        yield
 
 
 def _left_out(statement: Statement, error: BaseException) -> Note:
@@ -112,42 +114,3 @@ def _left_out(statement: Statement, error: BaseException) -> Note:
     advice = " Install it, and import again." if isinstance(error, ModuleNotFoundError) else ""
     reason = f"Grading leaves out a statement that fails here ({cause}).{advice}"
     return Note(statement.owner.cell, reason, statement.text)
-
-
-def _completed(placed: Placed, namespace: dict[str, Any], notes: list[Note]) -> Placed:
-    """Run a test, and write in the values that it leaves to the solution."""
-    test, code, tree = placed.test, placed.code, ast.parse(placed.code)
-    last = tree.body[-1] if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-    calls = {
-        node.lineno: node
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Call) and ast.unparse(node.func) == AUTOTEST
-    }
-    for line, call in calls.items():
-        call.args.append(ast.Constant(line))
-    if last:
-        tree.body[-1] = ast.parse(f"{AUTOTEST}(({ast.unparse(last)}), 0)").body[0]
-    values, before = dict[int, Any](), dict(namespace)
-    namespace[AUTOTEST] = lambda value, line: values.update({line: value})
-    with quiet() as printed, suppress(Exception, SystemExit):  # the trial reports a failure
-        exec(ast.unparse(tree), namespace)
-    namespace.clear()
-    namespace.update(before)
-    shown = plainly(repr(values.pop(0, None)))
-    edits: list[tuple[ast.expr | ast.stmt, str]] = [
-        (calls[line], _comparison(code, calls[line], value)) for line, value in values.items()
-    ]
-    if test.shown is None:  # nobody writes a condition that should be false
-        test = replace(test, printed=printed.getvalue(), shown=re.sub("^False$", "True", shown))
-    elif last and test.shares_names and re.fullmatch(r"[\d.]+", shown):
-        notes.append(Note(test.cell, "This test gave part of its points. Now it is all or none."))
-        edits.append((last, f"assert ({text_of(code, last)}) >= {shown}"))
-    return replace(placed, test=test, code=edited(code, edits))
-
-
-def _comparison(code: str, call: ast.Call, value: Any) -> str:
-    """nbgrader's own templates round a float to two places."""
-    snippet = text_of(code, call.args[0])
-    if isinstance(value, float):
-        snippet, value = f"round({snippet}, 2)", round(value, 2)
-    return f"assert_shows({snippet}, {quoted(plainly(repr(value)))})"
