@@ -9,21 +9,14 @@ _CODING_LINE = re.compile(rb"(?:[^\r\n]*(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[
 
 def decode(data: bytes) -> str:
     """Read bytes as editors save them: by a BOM, as UTF-8, by a `# coding:` line, or as Windows."""
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = _decode_others(data)
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _decode_others(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit
 
     declared = [line[1].decode()] if (line := _CODING_LINE.match(data)) else []
     # Latin-1 takes any bytes, so nothing is ever guessed.
     encodings = ["utf-8", *declared, "windows-1252", "latin-1"]
-    logging.getLogger("bs4.dammit").disabled = True  # it takes a lone BOM for a damaged file
-    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    logging.getLogger("bs4.dammit").disabled = True  # it takes an empty file for a damaged one
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_whole(path: Path, data: bytes) -> None:
