@@ -30,7 +30,7 @@ def changes_in(
         if exercise.kind == "variable" and _is_typed_in(node, parent):
             continue
         shown = parent if isinstance(node, ast.Constant | ast.Slice) else node
-        yield from ((node, new, shown) for new, _ in edits_of(node, parent, assignment.names))
+        yield from ((node, new, shown) for new in edits_of(node, parent, assignment.names))
         if node in stored:
             yield node, ast.Constant(1), stored[node]
         if isinstance(node, ast.Call) and "pandas" in assignment.outline.libraries:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 
 from autograder.diagnosis.evidence import digest
-from autograder.diagnosis.repair.drafts import Draft
+from autograder.diagnosis.repair.slips import Slip
+from autograder.diagnosis.trees import bound_in
 from autograder.grading.result import Cause, ExerciseResult
 
 _SETTLED = ("mistake:", "sign:", "pattern:")
@@ -17,24 +18,18 @@ def cause_of(heading: str, *traits: object) -> Cause:
     return Cause(digest([heading, *traits]), heading)
 
 
-def cause_of_fix(result: ExerciseResult, draft: Draft) -> Cause | None:
+def cause_of_fix(result: ExerciseResult, tree: ast.Module, slips: Sequence[Slip]) -> Cause | None:
     """A repair regroups those of whom only the symptoms were known."""
     if result.cause and result.cause.key.startswith(_SETTLED):
         return result.cause
-    own = {node.arg for node in ast.walk(draft.tree) if isinstance(node, ast.arg)}
-    own |= {
-        n.id
-        for n in ast.walk(draft.tree)
-        if type(getattr(n, "ctx", 0)) is ast.Store and isinstance(n, ast.Name)
-    }
+    own = {*bound_in(tree)}
     fixes = sorted(
-        (mend.edit.slip, sorted(mend.removed.keys() - own), sorted(mend.added.keys() - own))
-        for mend in draft.mends
+        (e.words, *(sorted(each.keys() - own) for each in e.change.labels)) for e in slips
     )
     # An edit that only moves lines or swaps variables may mend quite different things.
     is_vague = not any(removed or added for _, removed, added in fixes)
-    slips = listed([*dict.fromkeys(slip for slip, _, _ in fixes)])
-    return cause_of(f"Their code has {slips}.", fixes, is_vague and result.behaviour)
+    words = listed(sorted({each.words for each in slips}))
+    return cause_of(f"Their code has {words}.", fixes, is_vague and result.behaviour)
 
 
 def of_students(message: str) -> str:

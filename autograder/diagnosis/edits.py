@@ -1,7 +1,7 @@
 """Small changes to one node of code. They break the solution in an audit, and mend a student's.
 
-Each comes with the kind of slip that it would mend. Courses list the audit's harmless mutants, so
-an edit that is added here can make a course unfit: what only repairs need is in `repair`.
+Courses list the audit's harmless mutants, so an edit that is added here can make a course unfit:
+what only repairs need is in `repair`.
 """
 
 import ast
@@ -9,19 +9,8 @@ from collections.abc import Collection, Iterator
 
 from autograder.diagnosis.trees import but, callee
 
-Edits = Iterator[tuple[ast.AST, str]]
-"""What to put in a node's place, and the slip."""
-
-OPERATOR = "a wrong operator"
-TIE = "a comparison that treats equal values wrongly"
-BACKWARDS = "a condition that is the wrong way round"
-OFF_BY_ONE = "a number that is off by one"
-CONSTANT = "a wrong constant"
-SIGN = "a wrong sign"
-BRACKETS = "a bracket in the wrong place"
-FUNCTION = "the wrong function"
-ORDER = "two things in the wrong order"
-BOUNDS = "a loop or slice with the wrong bounds"
+Edits = Iterator[ast.AST]
+"""What to put in a node's place."""
 
 _OPERATORS: dict[type[ast.AST], list[ast.AST]] = {
     ast.Add: [ast.Sub()],
@@ -36,16 +25,14 @@ _OPERATORS: dict[type[ast.AST], list[ast.AST]] = {
     ast.BitOr: [ast.BitAnd()],
     ast.And: [ast.Or()],
     ast.Or: [ast.And()],
-}
-_COMPARISONS: dict[type[ast.AST], list[tuple[ast.AST, str]]] = {
-    ast.Lt: [(ast.LtE(), TIE), (ast.Gt(), BACKWARDS)],
-    ast.LtE: [(ast.Lt(), TIE), (ast.GtE(), BACKWARDS)],
-    ast.Gt: [(ast.GtE(), TIE), (ast.Lt(), BACKWARDS)],
-    ast.GtE: [(ast.Gt(), TIE), (ast.LtE(), BACKWARDS)],
-    ast.Eq: [(ast.NotEq(), BACKWARDS)],
-    ast.NotEq: [(ast.Eq(), BACKWARDS)],
-    ast.In: [(ast.NotIn(), BACKWARDS)],
-    ast.NotIn: [(ast.In(), BACKWARDS)],
+    ast.Lt: [ast.LtE(), ast.Gt()],
+    ast.LtE: [ast.Lt(), ast.GtE()],
+    ast.Gt: [ast.GtE(), ast.Lt()],
+    ast.GtE: [ast.Gt(), ast.LtE()],
+    ast.Eq: [ast.NotEq()],
+    ast.NotEq: [ast.Eq()],
+    ast.In: [ast.NotIn()],
+    ast.NotIn: [ast.In()],
 }
 _NEIGHBOURING_FUNCTIONS = [
     {"sum", "mean"},
@@ -70,7 +57,7 @@ _COMMUTATIVE_FUNCTIONS = {
 
 def edits_of(node: ast.AST, parent: ast.AST, exercises: Collection[str] = ()) -> Edits:
     if isinstance(node, ast.BinOp | ast.BoolOp | ast.AugAssign):
-        yield from ((but(node, op=other), OPERATOR) for other in _OPERATORS.get(type(node.op), []))
+        yield from (but(node, op=other) for other in _OPERATORS.get(type(node.op), []))
     if isinstance(parent, ast.For | ast.comprehension) and node is parent.iter:
         yield from _loop_bounds(parent.iter)
     match node:
@@ -78,45 +65,43 @@ def edits_of(node: ast.AST, parent: ast.AST, exercises: Collection[str] = ()) ->
             yield from _terms(node, parent)
             yield from _brackets(node)
         case ast.Call(func=ast.Name(id=name), args=[argument]) if name in exercises:
-            yield argument, "a call too many"
+            yield argument
         case ast.Call():
             yield from _calls(node)
         case ast.Constant(value=int() | float() as number):
             yield from _constants(number, parent)
         case ast.Compare(ops=operators):
             for index, old in enumerate(operators):
-                for new, slip in _COMPARISONS.get(type(old), []):
-                    yield but(node, ops=[*operators[:index], new, *operators[index + 1 :]]), slip
+                for new in _OPERATORS.get(type(old), []):
+                    yield but(node, ops=[*operators[:index], new, *operators[index + 1 :]])
         case ast.UnaryOp(op=ast.USub()) if not _hides_signs(parent):
-            yield node.operand, SIGN
+            yield node.operand
         case ast.UnaryOp(op=ast.Not() | ast.Invert()):
-            yield node.operand, BACKWARDS
+            yield node.operand
         case ast.Attribute(attr="T"):
-            yield node.value, "a transpose too many"
+            yield node.value
         case ast.List(ctx=ast.Load()) | ast.Tuple(ctx=ast.Load()):
-            yield from ((but(node, elts=swapped), ORDER) for swapped in _swaps(node.elts))
+            yield from (but(node, elts=swapped) for swapped in _swaps(node.elts))
         case ast.Slice(upper=upper) if upper and not isinstance(upper, ast.Constant):
-            yield from ((but(node, upper=_plus(upper, step)), BOUNDS) for step in (1, -1))
+            yield from (but(node, upper=_plus(upper, step)) for step in (1, -1))
         case ast.AugAssign():
-            overwriting = ast.copy_location(ast.Assign([node.target], node.value), node)
-            yield overwriting, "an update where a new value belongs"
+            yield ast.copy_location(ast.Assign([node.target], node.value), node)
 
 
 def _terms(node: ast.BinOp, parent: ast.AST) -> Edits:
     match node.op:
         case ast.Add() | ast.Mult():
-            slip = "a term too many" if isinstance(node.op, ast.Add) else "a factor too many"
-            yield from ((node.left, slip), (node.right, slip))
+            yield from (node.left, node.right)
         case ast.Sub():
-            yield node.left, "a term too many"
-            yield ast.UnaryOp(ast.USub(), node.right), "a term too many"
+            yield node.left
+            yield ast.UnaryOp(ast.USub(), node.right)
             if not _hides_signs(parent):
-                yield but(node, left=node.right, right=node.left), "a subtraction in reverse"
+                yield but(node, left=node.right, right=node.left)
         case ast.Div():
-            yield node.left, "a division too many"
-            yield but(node, left=node.right, right=node.left), "a fraction that is upside down"
+            yield node.left
+            yield but(node, left=node.right, right=node.left)
         case ast.Pow():
-            yield node.left, "a power too many"
+            yield node.left
 
 
 def _brackets(node: ast.BinOp) -> Edits:
@@ -124,23 +109,23 @@ def _brackets(node: ast.BinOp) -> Edits:
         return
     match node.left:
         case ast.BinOp(op=ast.Add() | ast.Sub()) as terms if not isinstance(node.op, ast.Sub):
-            yield but(terms, right=but(node, left=terms.right)), BRACKETS
+            yield but(terms, right=but(node, left=terms.right))
     match node.right:
         case ast.BinOp(op=ast.Add() | ast.Sub()) as terms:
-            yield but(terms, left=but(node, right=terms.left)), BRACKETS
+            yield but(terms, left=but(node, right=terms.left))
 
 
 def _calls(node: ast.Call) -> Edits:
     name = callee(node)
     for neighbours in _NEIGHBOURING_FUNCTIONS:
         for other in neighbours - {name} if name in neighbours else ():
-            yield calling(node, other), FUNCTION
+            yield calling(node, other)
     if name in _DROPPABLE_FUNCTIONS and len(node.args) == 1:
-        yield node.args[0], "a call too many"
+        yield node.args[0]
     if name == "len":
-        yield _plus(node, -1), OFF_BY_ONE
+        yield _plus(node, -1)
     if name not in _COMMUTATIVE_FUNCTIONS:
-        yield from ((but(node, args=swapped), ORDER) for swapped in _swaps(node.args))
+        yield from (but(node, args=swapped) for swapped in _swaps(node.args))
 
 
 def calling(node: ast.Call, name: str) -> ast.Call:
@@ -150,11 +135,11 @@ def calling(node: ast.Call, name: str) -> ast.Call:
 
 
 def _constants(number: float, parent: ast.AST) -> Edits:
-    others, slip = list[float](), CONSTANT
+    others: list[float]
     if isinstance(number, bool):
         others = [] if isinstance(parent, ast.keyword) else [not number]
     elif isinstance(parent, ast.keyword) and parent.arg == "axis":
-        others, slip = [0 if number else 1], "the wrong axis"
+        others = [0 if number else 1]
     elif isinstance(parent, ast.UnaryOp):
         others = [0]  # to `reshape`, all negative numbers are the same
     elif number > 10:
@@ -163,16 +148,16 @@ def _constants(number: float, parent: ast.AST) -> Edits:
         others = [number + 1, number - 1]
     else:
         others = [number + 1, number / 2] if number >= 0.01 else [number + 1]
-    yield from ((ast.Constant(other), slip) for other in others)
+    yield from (ast.Constant(other) for other in others)
 
 
 def _loop_bounds(items: ast.expr) -> Edits:
     if not (isinstance(items, ast.Call) and callee(items) == "range" and len(items.args) < 3):
         for part in ("1:", ":-1"):
-            yield ast.parse(f"list({ast.unparse(items)})[{part}]", mode="eval").body, BOUNDS
+            yield ast.parse(f"list({ast.unparse(items)})[{part}]", mode="eval").body
     elif not isinstance(stop := items.args[-1], ast.Constant):
         for step in (-1, 1):
-            yield but(items, args=[*items.args[:-1], _plus(stop, step)]), BOUNDS
+            yield but(items, args=[*items.args[:-1], _plus(stop, step)])
 
 
 def _swaps(items: list[ast.expr]) -> Iterator[list[ast.expr]]:

@@ -56,6 +56,14 @@ def names_in(tree: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
+def bound_in(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.arg):
+            yield node.arg
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+
+
 def callee(node: ast.Call) -> str:
     return getattr(node.func, "attr", getattr(node.func, "id", ""))
 
@@ -67,16 +75,22 @@ def blocks_of(node: ast.AST) -> Iterator[tuple[str, list[Any]]]:
             yield field, block
 
 
-def labels_of(*trees: ast.AST) -> list[str]:
-    """One for each node that is written: a name, a value, or else its type."""
-    return [
-        repr(node.value) if isinstance(node, ast.Constant) else _name_of(node)
-        for tree in trees
-        for node in ast.walk(tree)
-        if not isinstance(node, ast.expr_context | ast.Expr | ast.arguments)
-    ]
+def is_remark(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
-def _name_of(node: ast.AST) -> str:
-    fields = vars(node)
-    return str(fields.get("id") or fields.get("attr") or fields.get("arg") or type(node).__name__)
+def labels_of(*trees: Any) -> list[str]:
+    """One for each node that does something: a name, a value, or else its type."""
+    labels = []
+    for node in trees:
+        if type(node) is ast.Name or type(node) is ast.arg:
+            labels.append(vars(node).get("id") or vars(node)["arg"])
+        elif type(node) is ast.Constant:
+            labels.append(repr(node.value))
+        elif not isinstance(node, ast.expr_context) and not is_remark(node):
+            fields = vars(node)
+            if not isinstance(node, ast.Expr | ast.arguments | ast.Module):
+                labels.append(fields.get("attr") or fields.get("arg") or type(node).__name__)
+            parts = ast.iter_child_nodes(node)
+            labels += labels_of(*(each for each in parts if each is not fields.get("returns")))
+    return labels

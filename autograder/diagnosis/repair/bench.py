@@ -3,6 +3,7 @@
 import ast
 import marshal
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
 from inspect import getsource
@@ -14,6 +15,7 @@ from autograder.diagnosis.repair.drafts import Edit
 from autograder.diagnosis.repair.probes import chosen_calls, probe_of
 from autograder.diagnosis.repair.schema import schema_of, watched
 from autograder.diagnosis.repair.survey import Survey
+from autograder.diagnosis.trees import labels_of
 from autograder.grading.verdict import Verdict
 
 EDITS_IN_A_SCHEMA = 400
@@ -67,8 +69,8 @@ class Bench:
         """How many of a round's edits go to the checks, although they miss some probe."""
         return 25 if self._has_many_answers or not self.probes else 1
 
-    def learn(self, verdicts: Iterable[Verdict], count: int, *, only_failing: bool = False) -> int:
-        """Take some of these calls as probes. Returns how many are new."""
+    def learn(self, verdicts: Iterable[Verdict], count: int, *, only_failing: bool = False) -> None:
+        """Take some of these calls as probes."""
         calls = (each for each in chosen_calls(verdicts, count) if not (only_failing and each[1]))
         known = [probe[0] for probe in self.probes]
         new = [p for each in calls if (p := self._probe_of(*each)) and p[0] not in known]
@@ -76,7 +78,6 @@ class Bench:
         self.weight = max([self.weight, *(WEIGHTS[name] for name in WEIGHTS if name in preambles)])
         self.probes += new
         self._call("add", new)
-        return len(new)
 
     def survey(self, tree: ast.Module) -> Survey:
         survey = Survey(tree, self._spared)
@@ -84,17 +85,23 @@ class Bench:
         survey.record(self._call("survey", _code(watched(tree, [s.node for s in survey.sites]))))
         return survey
 
-    def install(self, tree: ast.Module) -> None:
-        self._call("install", _code(tree))
+    def install(self, tree: ast.Module) -> bool:
+        """For the checks to call. False if it doesn't compile."""
+        if code := _code(tree):
+            self._call("install", code)
+        return bool(code)
+
+    def agrees(self, tree: ast.Module) -> bool:
+        """Whether there are probes, and it gives their answers."""
+        self.work += 2 * WORK_OF_A_NODE * len(labels_of(tree))
+        return bool(self.probes and (code := _code(tree)) and self._call("agrees", code))
 
     def screen(
         self, survey: Survey, edits: Sequence[Edit], *, is_lenient: bool = False
     ) -> Iterator[tuple[Edit, float, int]]:
         """The edits that may help, each with its mean likeness and its behaviour."""
         self.work += WORK_OF_A_NODE * len(survey.sites) + WORK_OF_AN_EDIT * len(edits)
-        try:
-            code = _code(schema_of(survey.tree, edits))
-        except SyntaxError:  # such as a `return` that was moved out of its function
+        if not (code := _code(schema_of(survey.tree, edits))):
             half = len(edits) // 2
             for part in (edits[:half], edits[half:]) if half else ():
                 yield from self.screen(survey, part, is_lenient=is_lenient)
@@ -110,4 +117,7 @@ class Bench:
 
 
 def _code(tree: ast.Module) -> bytes:
-    return marshal.dumps(compile_metered(tree))
+    """Empty if it doesn't compile, as when a `break` was moved out of its loop."""
+    with suppress(SyntaxError, ValueError):
+        return marshal.dumps(compile_metered(tree))
+    return b""

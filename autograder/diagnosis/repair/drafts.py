@@ -2,7 +2,6 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,8 +11,12 @@ from autograder.diagnosis.trees import Changes, labels_of, rebuilt
 
 class Edit(NamedTuple):
     changes: Changes
-    slip: str
-    """The kind of slip that it would mend."""
+    floor: float = 0
+    """The least that it counts for. Some uncover other faults, so answers may get no nearer."""
+
+    @property
+    def line(self) -> int:
+        return getattr(next(iter(self.changes)), "lineno", 0)
 
     def difference(self) -> tuple[Counter[str], Counter[str]]:
         """The labels of the nodes that it takes away, and of those that it adds."""
@@ -25,69 +28,32 @@ class Edit(NamedTuple):
         return old - new, new - old
 
 
-class Mend(NamedTuple):
-    """An edit that has been made."""
-
-    edit: Edit
-    removed: Counter[str]
-    added: Counter[str]
-    oddity: float
-    """How much less likely it is to be the real slip than its size suggests."""
-
-    @property
-    def line(self) -> int:
-        node, new = next(iter(self.edit.changes.items()))
-        is_below = isinstance(new, list) and new[:1] == [node]
-        return max(getattr(each, "lineno", 0) for each in (ast.walk(node) if is_below else [node]))
-
-    @property
-    def size(self) -> int:
-        return max(self.removed.total(), self.added.total()) or 2  # a move adds no node
-
-    @property
-    def cost(self) -> float:
-        """To take code away is a smaller step than to add some."""
-        removed, added = self.removed.total(), self.added.total()
-        return self.oddity + (
-            max(removed / 3, added) if added else 0.6 + removed / 30 if removed else 2
-        )
+def _cost(removed: int, added: int) -> float:
+    """To take code away is a smaller step than to add some. A move does neither."""
+    return max(removed / 3, added) if added else 0.6 + removed / 30 if removed else 2
 
 
 @dataclass(eq=False)
 class Draft:
     base: ast.Module
-    changes: Changes
-    mends: tuple[Mend, ...] = ()
-
-    @cached_property
-    def size(self) -> int:
-        return sum(mend.size for mend in self.mends)
-
-    @cached_property
-    def cost(self) -> float:
-        return sum(mend.cost for mend in self.mends)
+    edits: tuple[Edit, ...] = ()
+    """The last is yet to be made to the base."""
+    size: int = 0
+    cost: float = 0
+    added: frozenset[str] = frozenset()
+    """The labels that the last edit brings."""
 
     @cached_property
     def tree(self) -> Any:
         """Each of its nodes has the line of the student's statement that it is in or came from."""
-        return _tidied(rebuilt(self.base, self.changes), 1)
+        return _tidied(rebuilt(self.base, self.edits[-1].changes if self.edits else {}), 1)
 
     def edited(self, edit: Edit, oddity: float) -> "Draft":
-        mend = Mend(edit, *edit.difference(), oddity)
-        return Draft(self.tree, edit.changes, (*self.mends, mend))
-
-    def replayed(self, mends: Iterable[Mend]) -> "Draft | None":
-        """With the edits of another draft, if the nodes that they change are there."""
-        draft = self
-        for mend in mends:
-            nodes = {vars(node).get("tag"): node for node in ast.walk(draft.tree)}
-            changes = {}
-            for old, new in mend.edit.changes.items():
-                if (node := nodes.get(vars(old)["tag"])) is None:
-                    return None
-                changes[node] = [node if e is old else e for e in new] if type(new) is list else new
-            draft = draft.edited(Edit(changes, mend.edit.slip), mend.oddity)
-        return draft
+        """`oddity` is how much less likely it is to be the real slip than its size suggests."""
+        removed, added = edit.difference()
+        size = self.size + (max(removed.total(), added.total()) or 2)
+        cost = self.cost + oddity + _cost(removed.total(), added.total())
+        return Draft(self.tree, (*self.edits, edit), size, cost, frozenset(added))
 
 
 def _tidied(node: Any, line: int) -> Any:
@@ -96,7 +62,6 @@ def _tidied(node: Any, line: int) -> Any:
         line = node.lineno
     if "lineno" in node._attributes:
         vars(node).update(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
-        vars(node).setdefault("tag", object())  # by which its copies are known
     if getattr(node, "body", None) == []:
         node.body = [ast.Pass()]
     for child in ast.iter_child_nodes(node):

@@ -33,30 +33,20 @@ for _family in map(str.split, _FAMILIES):
     for _name in _family:
         _NEIGHBOURS[_name] += [other for other in _family if other != _name]
 _CALL = fill("f(reverse=True, axis=0, axis=1, keepdims=True, replace=False, dtype=float)")
-_VARIABLE = "the wrong variable"
 
 
 def small_edits(survey: Survey) -> Iterator[Edit]:
     """A slip that is made in several places is also mended in all of them at once."""
     for site, twins in _with_twins(survey):
-        for new, slip in edits.edits_of(site.node, site.parent):
-            yield from _at(site, twins, ast.fix_missing_locations(new), slip)
-        for new, slip in (*_altered(site, survey), *_replaced(site, survey)):
-            yield from _at(site, twins, new, slip)
-    yield from _ties(survey)
-
-
-def _ties(survey: Survey) -> Iterator[Edit]:
-    """To move a tie from one branch to another takes a change in each."""
+        shared = map(ast.fix_missing_locations, edits.edits_of(site.node, site.parent))
+        for new in (*shared, *_altered(site, survey), *_replaced(site, survey)):
+            yield from _at(site, twins, new)
     alike = defaultdict[str, dict[ast.AST, ast.AST]](dict)
-    for site in survey.sites:
-        for new, slip in (
-            edits.edits_of(site.node, site.parent) if isinstance(site.node, ast.Compare) else ()
-        ):
-            if slip == edits.TIE:
-                sides = sorted(map(ast.dump, [site.node.left, *site.node.comparators]))
-                alike[str(sides)][site.node] = new
-    yield from (Edit(changes, edits.TIE) for changes in alike.values() if len(changes) > 1)
+    for site in survey.sites:  # to move a tie from one branch to another takes a change in each
+        if isinstance(node := site.node, ast.Compare):
+            sides = str(sorted(map(ast.dump, [node.left, *node.comparators])))
+            alike[sides][node] = next(edits.edits_of(node, node), node)
+    yield from (Edit(changes) for changes in alike.values() if len(changes) > 1)
 
 
 def wrappings(
@@ -70,20 +60,20 @@ def wrappings(
         if isinstance(node, ast.Call):
             for keyword in (*_CALL.keywords, *keywords):
                 kept = [each for each in node.keywords if each.arg != keyword.arg]
-                yield Edit({node: but(node, keywords=[*kept, keyword])}, "a missing argument")
+                yield Edit({node: but(node, keywords=[*kept, keyword])})
         is_void = isinstance(site.parent, ast.Expr) or isinstance(node, ast.Constant | ast.Slice)
         for wrapper in () if is_void else wrappers:
             if site.kinds & wrapper.holes["_"] or (not site.kinds and role_of(site) == "answer"):
                 for new in wrapper.filled(site, survey):
-                    yield from _at(site, twins, new, wrapper.slip)
+                    yield from _at(site, twins, new)
             if isinstance(node, ast.Call) and isinstance(wrapper.node, ast.Call) and node.args:
                 if survey.kinds.get(node.args[0], set()) & wrapper.holes["_"]:
                     for new in wrapper.filled(replace(site, node=node.args[0]), survey):
-                        yield Edit({node: new}, edits.FUNCTION)
+                        yield Edit({node: new})
             elif isinstance(node, ast.Compare) and len(wrapper.holes) == 1:
                 sides = [node.left, *node.comparators]
                 if all(survey.kinds.get(side, set()) & wrapper.holes["_"] for side in sides):
-                    yield Edit({side: wrapper.build({"_": side}) for side in sides}, wrapper.slip)
+                    yield Edit({side: wrapper.build({"_": side}) for side in sides})
 
 
 def replacements(survey: Survey, borrowed: Sequence[Piece]) -> Iterator[Edit]:
@@ -94,7 +84,7 @@ def replacements(survey: Survey, borrowed: Sequence[Piece]) -> Iterator[Edit]:
         for each in () if isinstance(site.parent, ast.Expr) else whole:
             is_alike = may_fit(site.kinds, each.kinds) and "iter" not in (role, each.role)
             if (role and role == each.role) or is_alike or (is_suspect and not each.role):
-                yield from (Edit({site.node: new}, each.slip) for new in each.filled(site, survey))
+                yield from (Edit({site.node: new}) for new in each.filled(site, survey))
 
 
 def _with_twins(survey: Survey) -> Iterator[tuple[Site, list[ast.AST]]]:
@@ -108,12 +98,12 @@ def _with_twins(survey: Survey) -> Iterator[tuple[Site, list[ast.AST]]]:
         yield site, alike.pop(texts[site], [])
 
 
-def _at(site: Site, twins: list[ast.AST], new: ast.AST, slip: str) -> Iterator[Edit]:
+def _at(site: Site, twins: list[ast.AST], new: ast.AST) -> Iterator[Edit]:
     if _is_pointless(site, new):
         return
-    yield Edit({site.node: new}, slip)
+    yield Edit({site.node: new})
     if len(twins) > 1 and not isinstance(site.node, ast.Constant):
-        yield Edit(dict.fromkeys(twins, new), slip)
+        yield Edit(dict.fromkeys(twins, new))
 
 
 def _is_pointless(site: Site, new: Any) -> bool:
@@ -140,51 +130,51 @@ def _altered(site: Site, survey: Survey) -> edits.Edits:
         and not isinstance(site.parent, ast.Expr)
         and type(node) is not ast.Constant
     ):
-        yield from ((fill(text, node), edits.OFF_BY_ONE) for text in ("_ + 1", "_ - 1"))
+        yield from (fill(text, node) for text in ("_ + 1", "_ - 1"))
     if role_of(site) == "test" and not isinstance(node, ast.Compare | ast.UnaryOp):
-        yield fill("not _", node), edits.BACKWARDS
+        yield fill("not _", node)
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.MatMult | ast.FloorDiv | ast.Mod):
-        yield from ((side, "a factor too many") for side in (node.left, node.right))
+        yield from (node.left, node.right)
     match node:
         case ast.IfExp(_, body, orelse):
-            yield from ((each, "a condition too many") for each in (body, orelse))
+            yield from (body, orelse)
         case ast.Compare(left, [_], [ast.List([]) | ast.Tuple([]) | ast.Constant(None | "")]):
-            yield from ((fill(t, left), "a wrong test for emptiness") for t in ("not _", "_"))
+            yield from (fill(t, left) for t in ("not _", "_"))
         case ast.Compare(_, [ast.In() | ast.NotIn()]):
             pass
         case ast.Compare(_, [old]):
             for order in (each for each in _ORDERS if type(each) is not type(old)):
-                yield but(node, ops=[order]), "a wrong comparison"
+                yield but(node, ops=[order])
         case ast.BinOp() if not site.kinds & {"list", "tuple", "str"}:
             others = (new for new in _ARITHMETIC if type(new) is not type(node.op))
-            yield from ((but(node, op=new), edits.OPERATOR) for new in others)
+            yield from (but(node, op=new) for new in others)
         case ast.BinOp(left, _, right):
-            yield but(node, left=right, right=left), edits.ORDER
+            yield but(node, left=right, right=left)
         case ast.BoolOp(_, values):
             for value in values:
                 rest = [each for each in values if each is not value]
-                yield but(node, values=rest) if rest[1:] else rest[0], "a condition too many"
+                yield but(node, values=rest) if rest[1:] else rest[0]
         case ast.Call(function, args, keywords):
             for other in _NEIGHBOURS.get(callee(node), ()):
-                yield edits.calling(node, other), edits.FUNCTION
+                yield edits.calling(node, other)
             for part in (*args, *keywords):
-                yield rebuilt(node, {part: []}), "an argument too many"
+                yield rebuilt(node, {part: []})
             inner = [*args, getattr(function, "value", None)]
-            yield from ((each, "a call too many") for each in inner if each in survey.kinds)
+            yield from (each for each in inner if each in survey.kinds)
             if callee(node) == "insert" and len(args) == 2:
-                yield but(edits.calling(node, "append"), args=args[1:]), edits.FUNCTION
+                yield but(edits.calling(node, "append"), args=args[1:])
             if callee(node) == "append" and len(args) == 1:
-                yield but(edits.calling(node, "insert"), args=[fill("0"), *args]), edits.FUNCTION
+                yield but(edits.calling(node, "insert"), args=[fill("0"), *args])
         case ast.Subscript(value):
-            yield value, "an index too many"
+            yield value
         case ast.List(items) | ast.Tuple(items) if not isinstance(site.parent, ast.Subscript):
             other = fill("()" if isinstance(node, ast.List) else "[]")
-            yield but(other, elts=items), "a value of the wrong type"
-            yield from ((item, "a value of the wrong type") for item in items)
+            yield but(other, elts=items)
+            yield from items
         case ast.Slice(lower, upper):
             if (lower and upper) or isinstance(site.parent, ast.Tuple):
-                yield from ((but(node, **{end: None}), edits.BOUNDS) for end in ("lower", "upper"))
-            yield but(node, lower=upper, upper=lower), edits.BOUNDS
+                yield from (but(node, **{end: None}) for end in ("lower", "upper"))
+            yield but(node, lower=upper, upper=lower)
 
 
 def _replaced(site: Site, survey: Survey) -> edits.Edits:
@@ -194,12 +184,12 @@ def _replaced(site: Site, survey: Survey) -> edits.Edits:
     is_stored = isinstance(site.parent, ast.Assign | ast.Call)
     if isinstance(node, ast.Name | ast.Constant | ast.Attribute | ast.Subscript) or is_free:
         kinds = frozenset() if is_free or (is_stored and type(node) is ast.Name) else site.kinds
-        yield from ((each, _VARIABLE) for each in survey.variables(site, kinds))
+        yield from survey.variables(site, kinds)
     if node.lineno in survey.crashes and isinstance(site.parent, ast.AugAssign):
-        yield from ((fill("[_]", each), _VARIABLE) for each in survey.variables(site))
+        yield from (fill("[_]", each) for each in survey.variables(site))
     if "int" in site.kinds and (is_free or isinstance(site.parent, ast.Assign)):
         sized = survey.variables(site, frozenset({"list", "tuple", "vector", "matrix"}))
-        yield from ((fill("len(_)", each), "a wrong value") for each in sized)
+        yield from (fill("len(_)", each) for each in sized)
     if role_of(site) == "answer":
         values = survey.plain_answers
     elif isinstance(node, ast.Constant):
@@ -208,4 +198,4 @@ def _replaced(site: Site, survey: Survey) -> edits.Edits:
             values = ["0", "1e-12", "1e-6"]
     else:
         values = ["[]", "0"] if isinstance(site.parent, ast.Assign) else []
-    yield from ((fill(value), "a wrong value") for value in values)
+    yield from map(fill, values)

@@ -5,7 +5,9 @@ from typing import Any
 
 from autograder.course.assignment import Exercise
 from autograder.diagnosis.repair.bench import Bench
+from autograder.diagnosis.repair.grafts import functions_in
 from autograder.diagnosis.repair.pieces import Piece, pieces_of
+from autograder.diagnosis.repair.rewordings import reworded
 from autograder.diagnosis.repair.trials import Trials
 from autograder.diagnosis.signs import functions_behind
 from autograder.diagnosis.trees import labels_of
@@ -28,14 +30,14 @@ class Models:
         others = set(assignment.names) - {exercise.name}
         tops = [name.partition(".")[0] for name in assignment.names]
         for_loops, keywords = set[Piece](), dict[str, ast.keyword]()
-        self.defaults: dict[str, ast.expr] = {}
+        self.versions: list[dict[str, ast.FunctionDef]] = []
         for source in reversed(sources):
             tree = ast.parse(source)
             functions = functions_behind(tree, exercise.name, others)
             tree.body = [each for each in tree.body if not {*ast.walk(each)}.isdisjoint(functions)]
-            for taken in (each.args for each in functions[:1]):
-                names = (each.arg for each in reversed(taken.args))
-                self.defaults = dict(zip(names, reversed(taken.defaults), strict=False))
+            named = {name: each for name, each in functions_in(tree).items() if each in functions}
+            for name in (name for name in named if named[name] is functions[0]):
+                self.versions[:0] = [named | {name: each} for each in reworded(named[name])]
             # They are the author's own code, so they run here, to show their kinds of value.
             with assignment.inside():
                 namespace = vars(assignment.run({exercise.file: source}, exercise))

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from autograder.diagnosis.repair.drafts import Draft
+from autograder.diagnosis.repair.slips import Slip
 from autograder.diagnosis.trees import but, rebuilt
 from autograder.grading.result import Edit, Place
 from autograder.loading.listing import Listing
@@ -23,14 +24,14 @@ class Patch:
         for copy, original in zip(ast.walk(tree), ast.walk(self._originals), strict=True):
             if isinstance(copy, ast.stmt):
                 vars(copy)["origin"] = original  # edits carry it along
-        self.start = Draft(tree, {})
+        self.start = Draft(tree)
 
-    def texts(self, draft: Draft) -> Iterator[tuple[ast.stmt, str, bool]]:
+    def texts(self, tree: ast.Module) -> Iterator[tuple[ast.stmt, str, bool]]:
         """Each top-level statement, its text, and whether it has changed."""
-        for node in draft.tree.body:
+        for node in tree.body:
             yield node, "\n".join(self._lines(node, "")), not _is_unchanged(node)
 
-    def edits(self, draft: Draft) -> Iterator[Edit]:
+    def edits(self, tree: ast.Module, slips: Sequence[Slip]) -> Iterator[Edit]:
         old = [
             (number, line.removeprefix(self._indent(node)))
             for node in self._originals.body
@@ -38,7 +39,7 @@ class Patch:
             if _is_code(line)
         ]
         new = [
-            line for _, text, _ in self.texts(draft) for line in text.split("\n") if _is_code(line)
+            line for _, text, _ in self.texts(tree) for line in text.split("\n") if _is_code(line)
         ]
         matcher = SequenceMatcher(None, [_bare(e) for _, e in old], list(map(_bare, new)), False)
         hunks = [each[1:] for each in matcher.get_opcodes() if each[0] != "equal"]
@@ -50,9 +51,9 @@ class Patch:
 
         for hunk in hunks:
             i, j, k, m = hunk
-            own = [e for e in draft.mends if min(hunks, key=lambda h: distance(h, e.line)) == hunk]
-            mends = own or [min(draft.mends, key=lambda mend: distance(hunk, mend.line))]
-            slip = ", and ".join(dict.fromkeys(mend.edit.slip for mend in mends))
+            own = [e for e in slips if min(hunks, key=lambda h: distance(h, e.line)) == hunk]
+            own = own or [min(slips, key=lambda slip: distance(hunk, slip.line))]
+            slip = ", and ".join(dict.fromkeys(each.words for each in own))
             first = old[i][0]
             before = self._listing.lines[first - 1 : old[j - 1][0]] if j > i else []
             place = Place(self._listing.file, first, self._listing.label(first))

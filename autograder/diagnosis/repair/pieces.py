@@ -10,7 +10,6 @@ from functools import lru_cache
 from itertools import product
 from typing import Any
 
-from autograder.diagnosis import edits
 from autograder.diagnosis.repair.survey import Kinds, Site, Survey
 from autograder.diagnosis.trees import but, labels_of, names_in, rebuilt
 
@@ -30,8 +29,8 @@ Builder = Callable[[dict[str, Any]], Any]
 
 
 class Piece:
-    def __init__(self, node: ast.AST, slip: str, holes: dict[str, Kinds], **facts: Any) -> None:
-        self.node, self.slip, self.holes = node, slip, holes
+    def __init__(self, node: ast.AST, holes: dict[str, Kinds], **facts: Any) -> None:
+        self.node, self.holes = node, holes
         self.kinds: Kinds = facts.get("kinds", frozenset())
         self.role: str = facts.get("role", "")
         self.globals = names_in(node) - {*holes, *vars(builtins), *_own_names(node)}
@@ -46,13 +45,13 @@ class Piece:
                     yield self.build({"_": site.node, **dict(zip(names, chosen, strict=True))})
 
 
-def piece(text: str, slip: str, **holes: str) -> Piece:
+def piece(text: str, **holes: str) -> Piece:
     """Each hole has the names of its kinds, or is empty if any will do."""
     node: Any = ast.parse(text).body[0]
     kinds = {hole: " ".join(_KINDS.get(n, n) for n in holes[hole].split()) for hole in holes}
     is_expression = isinstance(node, ast.Expr) and "_" in holes
     found = {hole: frozenset(names.split()) for hole, names in kinds.items()}
-    return Piece(node.value if is_expression else node, slip, found)
+    return Piece(node.value if is_expression else node, found)
 
 
 @lru_cache(maxsize=2000)
@@ -96,37 +95,20 @@ def role_of(site: Site) -> str:
 def pieces_of(survey: Survey, functions: Collection[ast.AST]) -> Iterator[Piece]:
     """Of some functions of a right version."""
     for site in (each for each in survey.sites if each.scope in functions):
+        if "_" in names_in(site.node):  # it would be taken for a hole
+            continue
         if site.block:
             if not isinstance(site.node, ast.FunctionDef | ast.ClassDef | ast.For | ast.While):
-                yield from _abstracted(site, survey, None, "a missing statement")
+                yield from _abstracted(site, survey, None)
             continue
         if not isinstance(site.node, ast.Name):
-            yield from _abstracted(site, survey, None, _SLIPS[role_of(site)])
+            yield from _abstracted(site, survey, None)
         for part in ast.iter_child_nodes(site.node):
             if part in survey.kinds and not isinstance(part, ast.Constant | ast.Slice):
-                yield from _abstracted(site, survey, part, _slip_around(site.node))
+                yield from _abstracted(site, survey, part)
 
 
-_SLIPS = {
-    "": "a wrong expression",
-    "test": "a wrong condition",
-    "iter": edits.BOUNDS,
-    "answer": "a wrong value to return",
-}
-
-
-def _slip_around(node: ast.AST) -> str:
-    match node:
-        case ast.BinOp(op=ast.Add() | ast.Sub()):
-            return "a missing term"
-        case ast.BinOp():
-            return "a missing factor"
-        case ast.Subscript():
-            return "a missing index"
-    return "a missing step"
-
-
-def _abstracted(site: Site, survey: Survey, inner: ast.AST | None, slip: str) -> Iterator[Piece]:
+def _abstracted(site: Site, survey: Survey, inner: ast.AST | None) -> Iterator[Piece]:
     def hole(name: str, like: ast.AST) -> ast.AST:
         return ast.copy_location(ast.Name(name, getattr(like, "ctx", ast.Load())), like)
 
@@ -139,7 +121,7 @@ def _abstracted(site: Site, survey: Survey, inner: ast.AST | None, slip: str) ->
         changes = {n: hole(names[text], n) for n in uses if (text := ast.unparse(n)) in names}
         holes = {names[text]: survey.kinds_of(site, text) for text in used}
         holes |= {"_": survey.kinds[inner]} if inner else {}
-        yield Piece(rebuilt(node, changes), slip, holes, kinds=site.kinds, role=role_of(site))
+        yield Piece(rebuilt(node, changes), holes, kinds=site.kinds, role=role_of(site))
 
 
 def _own_names(node: ast.AST) -> set[str]:
@@ -149,53 +131,34 @@ def _own_names(node: ast.AST) -> set[str]:
     return {each.arg for each in parts if isinstance(each, ast.arg)}.union(*targets)
 
 
-_CONVERSION = "a value of the wrong type"
-
 WRAPPERS = [
-    *(piece(f"_[{index}]", "a missing index", _="items array") for index in (0, 1, -1)),
-    *(piece(f"_[{part}]", edits.BOUNDS, _="items array") for part in ("1:", ":-1")),
-    *(piece(f"_ {step}", edits.CONSTANT, _="numeric") for step in ("* 2", "/ 2", "** 2")),
-    *(piece(f"_ {sign} len(_a)", "a missing factor", _="float array", _a="sized") for sign in "*/"),
-    *(piece(f"_ {op} _a", "a missing factor", _="float array", _a="number") for op in "*/"),
-    *(piece(f"np.{name}(_)", "a missing step", _="array") for name in ("sum", "mean", "ravel")),
-    piece("-_", edits.SIGN, _="numeric"),
-    piece("abs(_)", "a missing absolute value", _="numeric"),
-    piece("_.T", "a missing transpose", _="matrix"),
-    piece("_[::-1]", "an order that is reversed", _="list tuple vector"),
-    piece("_[:_a]", edits.BOUNDS, _="items array", _a="int"),
-    piece("_a[_]", "a position in place of its item", _="int", _a="items array"),
-    piece("reversed(_)", "a loop that runs the wrong way", _="range"),
-    piece("range(_)", edits.BOUNDS, _="int"),
-    piece("range(len(_))", "items in place of their positions", _="items array"),
-    piece("len(_)", "a missing `len`", _="sized"),
-    piece("sorted(_)", "a missing sort", _="list tuple set"),
-    piece("list(_)", _CONVERSION, _="tuple set dict OrderedDict range map filter zip dict_keys"),
-    piece("list(_)", "a missing copy", _="list"),
-    piece("tuple(_)", _CONVERSION, _="list"),
-    piece("[_]", "an item in place of a list", _="number tuple str"),
-    piece("(_,)", "an item in place of a tuple", _="number tuple str"),
-    piece("int(_)", _CONVERSION, _="float"),
-    piece("np.array(_, dtype=float)", _CONVERSION, _="list vector float"),
-    piece("_.copy()", "a missing copy", _="array"),
-    piece("_()", "a function that isn't called", _="function"),
+    *(piece(f"_[{part}]", _="items array") for part in (0, 1, -1, "1:", ":-1", "::-1")),
+    *(piece(text, _="numeric") for text in ("_ * 2", "_ / 2", "_ ** 2", "-_", "abs(_)")),
+    *(piece(f"_ {sign} len(_a)", _="float array", _a="sized") for sign in "*/"),
+    *(piece(f"_ {sign} _a", _="float array", _a="number") for sign in "*/"),
+    *(piece(text, _="array") for text in ("np.sum(_)", "np.mean(_)", "np.ravel(_)", "_.copy()")),
+    *(piece(text, _="number tuple str") for text in ("[_]", "(_,)")),
+    piece("_.T", _="matrix"),
+    piece("_[:_a]", _="items array", _a="int"),
+    piece("_a[_]", _="int", _a="items array"),
+    piece("reversed(_)", _="range"),
+    piece("range(_)", _="int"),
+    piece("range(len(_))", _="items array"),
+    piece("len(_)", _="sized"),
+    piece("sorted(_)", _="list tuple set"),
+    piece("list(_)", _="list tuple set dict OrderedDict range map filter zip dict_keys"),
+    piece("tuple(_)", _="list"),
+    piece("int(_)", _="float"),
+    piece("np.array(_, dtype=float)", _="list vector float"),
+    piece("_()", _="function"),
 ]
 
-_RETURN = "a missing `return`"
-
 STATEMENTS = [
-    *(piece(f"return {value}", _RETURN) for value in ("True", "False")),
-    *(piece(jump, f"a missing `{jump}`") for jump in ("break", "continue")),
-    *(piece(f"_a {op}= 1", "a count that isn't updated", _a="int") for op in "+-"),
-    *(
-        piece(f"_a = {start}", "a missing start", _a=k)
-        for start, k in (("0", "number"), ("[]", "list"))
-    ),
-    *(
-        piece(f"_a.{name}(_b)", "a missing statement", _a="list", _b="")
-        for name in ("append", "remove")
-    ),
-    *(piece(f"_a.{name}()", "a missing statement", _a="list") for name in ("reverse", "sort")),
-    piece("_a = _b", "a missing assignment", _a="", _b=""),
-    piece("return _a", _RETURN, _a=""),
-    piece("return len(_a)", _RETURN, _a="sized"),
+    *map(piece, ("return True", "return False", "break", "continue")),
+    *(piece(text, _a="int") for text in ("_a += 1", "_a -= 1", "_a = 0")),
+    *(piece(text, _a="list") for text in ("_a = []", "_a.reverse()", "_a.sort()")),
+    *(piece(text, _a="list", _b="") for text in ("_a.append(_b)", "_a.remove(_b)")),
+    piece("_a = _b", _a="", _b=""),
+    piece("return _a", _a=""),
+    piece("return len(_a)", _a="sized"),
 ]

@@ -2,11 +2,11 @@
 
 import ast
 import builtins
-import difflib
 import math
 import re
 import sys
 from collections.abc import Iterator
+from difflib import get_close_matches
 from itertools import product
 from typing import Any
 
@@ -18,18 +18,12 @@ from autograder.diagnosis.repair.survey import Site, Survey
 from autograder.diagnosis.signs import IN_PLACE
 from autograder.diagnosis.trees import but, callee, rebuilt
 
-MISSPELT, UNDEFINED, NO_RETURN = "a misspelt name", "a wrong name", "a missing `return`"
-NO_RESULT, BRACKETS = "the use of a result that is None", "the wrong kind of brackets"
-EQUALS = "`==` in place of `=`"
-UNCALLED = "a method that isn't called"
-FLOORS = {UNCALLED: 0.6, EQUALS: 0.8, MISSPELT: 0.8, NO_RESULT: 0.75, BRACKETS: 0.7, UNDEFINED: 0.6}
-"""The least that these edits count for. They uncover other faults, so answers may get no nearer."""
+SURE, LIKELY = 0.8, 0.6
+"""The floors of edits that mend a fault, whatever other faults are left."""
 
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined|local variable '(\w+)'")
 _NO_ATTRIBUTE = re.compile(r"has no attribute '(\w+)'")
-_ATTRIBUTES = sorted(
-    {name for each in (list, dict, str, np.ndarray, np, math) for name in dir(each)}
-)
+_ATTRIBUTES = sorted({name for e in (list, dict, str, np.ndarray, np, math) for name in dir(e)})
 _COPIES = ("list(_)", "_.copy()", "np.array(_, dtype=float)")
 
 
@@ -38,123 +32,84 @@ def is_blocked(survey: Survey) -> bool:
     return any(error.startswith("NameError") for error in survey.errors)
 
 
-def prompted_edits(survey: Survey, defaults: dict[str, ast.expr]) -> Iterator[Edit]:
-    """`defaults` are those of the solution's parameters."""
+def prompted_edits(survey: Survey) -> Iterator[Edit]:
     errors = " ".join(dict.fromkeys(survey.errors))
     for found in dict.fromkeys(_UNDEFINED.findall(errors)):
         yield from _for_a_name("".join(found), survey)
     for site in survey.statements:
-        yield from _for_a_lost_result(site)
+        yield from (Edit({site.node: new}, SURE) for new in _for_a_lost_result(site.node))
     if is_blocked(survey):
         return
-    for site in survey.expressions:
-        if site.node.lineno in survey.crashes:
-            yield from _for_an_error(site, errors, survey)
-    for site in survey.expressions if not survey.crashes else ():
-        yield from _for_a_tolerance(site)
-    for site in survey.statements if "Endless" in errors else ():
-        if isinstance(site.node, ast.While):
+    for site in (each for each in survey.expressions if each.node.lineno in survey.crashes):
+        yield from (Edit({site.node: new}, LIKELY) for new in _for_an_error(site, errors, survey))
+    for site in survey.statements:
+        if isinstance(site.node, ast.While) and "Endless" in errors:
             last = site.node.body[-1]
             for count, sign in product(survey.variables(site, frozenset({"int"})), "+-"):
-                new = [last] * (not isinstance(last, ast.Pass)) + [fill(f"_ {sign}= 1", count)]
-                yield Edit({last: new}, "a count that isn't updated")
+                yield Edit({last: [last, fill(f"_ {sign}= 1", count)]})
     for scope in dict.fromkeys(site.scope for site in survey.statements):
         if isinstance(scope, ast.FunctionDef):
             body = [site for site in survey.sites if site.block is scope.body]
             yield from _for_a_function(scope, body, survey)
-            if "required positional" in errors:
-                yield from _with_defaults(scope, defaults)
 
 
 def _for_a_name(name: str, survey: Survey) -> Iterator[Edit]:
-    uses = [s for s in survey.sites for n in _own_nodes(s) if getattr(n, "id", "") == name]
+    named = {site: getattr(site.node, "func", site.node) for site in survey.sites}
+    uses = [site for site in survey.sites if getattr(named[site], "id", "") == name]
     failing = next((site for site in uses if site.node.lineno in survey.crashes), None)
     if failing is None:
         return
-    uses = [site for site in uses if site.scope is failing.scope]
     known = [ast.unparse(each) for each in survey.variables(failing)]
-    spelt = difflib.get_close_matches(name, [*sorted(survey.globals), *vars(builtins)], 2, 0.75)
+    spelt = get_close_matches(name, [*sorted(survey.globals), *vars(builtins)], 2, 0.75)
+    spelt += [each for each in ("True", "False") if each.lower().startswith(name.lower())]
     spelt += [f"np.{name}"] * ("np" in survey.globals and name in vars(np))
     spelt += [repr(name)] * isinstance(failing.parent, ast.Compare)
+    uses = [site for site in uses if site.scope is failing.scope]
     for other in dict.fromkeys([*known, *spelt]) if is_blocked(survey) else ():
-        slip = MISSPELT if difflib.get_close_matches(name, [other]) else UNDEFINED
-        yield Edit({site.node: _renamed(site, fill(other)) for site in uses}, slip)
+        changes = {site.node: rebuilt(site.node, {named[site]: fill(other)}) for site in uses}
+        yield Edit(dict(changes), SURE if get_close_matches(name, [other]) else LIKELY)
     top = next(site.node for site in survey.sites if site.block and site.scope is failing.scope)
     starts = ["[]", "0", *(t.format(each) for each in known for t in ("{}", "{}[0]"))]
-    yield from (
-        Edit({top: [fill(f"{name} = {start}"), top]}, "a missing start") for start in starts
-    )
+    for start in starts:
+        yield Edit({top: [fill(f"{name} = {start}"), top]}, LIKELY * (start in starts[:2]))
     if module := {"np": "numpy as np"}.get(name, name * (name in sys.stdlib_module_names)):
-        yield Edit({top: [fill(f"import {module}"), top]}, "a missing import")
-    yield Edit({failing.statement: []}, "a statement too many")
+        yield Edit({top: [fill(f"import {module}"), top]}, SURE)
+    yield Edit({failing.statement: []})
 
 
-def _own_nodes(site: Site) -> list[Any]:
-    """An expression itself, and what it calls, which has no site of its own."""
-    callee_ = getattr(site.node, "func", None)
-    return [] if site.block else [site.node, callee_]
-
-
-def _renamed(site: Site, new: ast.expr) -> Any:
-    return but(site.node, func=new) if isinstance(site.node, ast.Call) else new
-
-
-def _for_an_error(site: Site, errors: str, survey: Survey) -> Iterator[Edit]:
+def _for_an_error(site: Site, errors: str, survey: Survey) -> Iterator[ast.expr]:
     node = site.node
     function = getattr(node, "func", node)
     if getattr(function, "attr", "") in _NO_ATTRIBUTE.findall(errors):
         own = [getattr(each, "attr", "") for each in survey.variables(site)]
-        for name in difflib.get_close_matches(function.attr, _ATTRIBUTES + own, 4):
-            new = rebuilt(node, {function: but(function, attr=name)})
-            yield Edit({node: new}, MISSPELT)
-        if isinstance(node, ast.Call):
-            for text in (function.attr, f"np.{function.attr}"):
-                new = but(node, func=fill(text), args=[function.value, *node.args])
-                yield Edit({node: new}, "a function that is used as a method")
-    if ast.unparse(function).startswith("math."):
-        changes = {node: rebuilt(node, {function.value: fill("np")})}
-        if "np" not in survey.globals:
-            top = next(each.node for each in survey.sites if each.scope is site.scope)
-            changes[top] = [fill("import numpy as np"), top]
-        yield Edit(changes, "`math` on an array")
-    if isinstance(getattr(node, "op", None), ast.BitXor):
-        # As it is bracketed, and as it reads without the brackets that `^` makes needless.
-        for new in (but(node, op=ast.Pow()), fill(ast.unparse(node).replace(" ^ ", " ** "))):
-            yield Edit({node: new}, "`^` in place of `**`")
-    if isinstance(node, ast.Call) and len(node.args) == 1 and "not callable" in errors:
-        for text in ("_[_a]", "_ * _a"):
-            yield Edit({node: fill(text, node.func, node.args[0])}, "a call of no function")
-    is_index = isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice)
-    if is_index and "not subscriptable" in errors:
-        yield Edit({node: fill("_(_a)", node.value, node.slice)}, BRACKETS)
+        for name in get_close_matches(function.attr, _ATTRIBUTES + own, 4):
+            yield rebuilt(node, {function: but(function, attr=name)})
+        for text in (function.attr, f"np.{function.attr}") if function is not node else ():
+            yield but(node, func=fill(text), args=[function.value, *node.args])
+    match node:
+        case ast.Call(ast.Attribute(ast.Name("math") as module)) if "np" in survey.globals:
+            yield rebuilt(node, {module: fill("np")})
+        case ast.BinOp(op=ast.BitXor()):  # as it is bracketed, and as it reads
+            yield from (but(node, op=ast.Pow()), fill(ast.unparse(node).replace(" ^ ", " ** ")))
+        case ast.Call(_, [argument]) if "not callable" in errors:
+            yield from (fill(text, function, argument) for text in ("_[_a]", "_ * _a"))
+        case ast.Call(_, [*others, ast.Lambda() as key], keywords):
+            yield but(node, args=others, keywords=[*fill("f(key=_)", key).keywords, *keywords])
+        case ast.Subscript(value, index) if "not subscriptable" in errors:
+            yield from [fill("_(_a)", value, index)] * (not isinstance(index, ast.Slice))
 
 
-def _for_a_tolerance(site: Site) -> Iterator[Edit]:
-    match site.node:
-        case ast.Compare(left, [operator], [ast.Constant(float(limit)) as bound]) if limit < 0.1:
-            yield Edit({bound: fill("1e-09")}, "a tolerance that is too wide")
-            exact = (ast.GtE(), ast.LtE())[isinstance(operator, ast.Lt | ast.LtE)]
-            for order in (operator, exact):
-                new = but(site.node, ops=[order], comparators=[fill("0")])
-                yield Edit({site.node: new}, "a tolerance where the comparison should be exact")
-            for part in (each for each in ast.walk(left) if isinstance(each, ast.BinOp)):
-                yield Edit({part: fill("abs(_)", part)}, "a missing absolute value")
-
-
-def _for_a_lost_result(site: Site) -> Iterator[Edit]:
-    node, slip = site.node, NO_RESULT
-    call = getattr(node, "value", None)
+def _for_a_lost_result(node: Any) -> Iterator[list[ast.stmt]]:
     match node:
         case ast.Expr(ast.Compare(ast.Name() | ast.Subscript() as target, [ast.Eq()], [value])):
-            yield Edit({node: [fill("_ = _a", target, value)]}, EQUALS)
+            yield [fill("_ = _a", target, value)]
         case ast.Expr(ast.Attribute() as method):
-            yield Edit({node: [but(node, value=fill("_()", method))]}, UNCALLED)
-    if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and isinstance(call, ast.Call):
-        owners = [*call.args[:1], getattr(call.func, "value", None)]
-        for owner in filter(None, owners) if callee(call) in IN_PLACE else ():
-            done = ast.copy_location(ast.Expr(call), node)
-            yield Edit({node: [done]}, slip)
-            yield Edit({node: [done, but(node, value=owner)]}, slip)
+            yield [but(node, value=fill("_()", method))]
+        case ast.Assign(value=call) | ast.AugAssign(value=call) | ast.Return(call):
+            if isinstance(call, ast.Call) and callee(call) in IN_PLACE:
+                yield [done := ast.copy_location(ast.Expr(call), node)]
+                for owner in filter(None, [*call.args[:1], getattr(call.func, "value", None)]):
+                    yield [done, but(node, value=owner)]
 
 
 def _for_a_function(function: ast.FunctionDef, body: list[Site], survey: Survey) -> Iterator[Edit]:
@@ -164,24 +119,14 @@ def _for_a_function(function: ast.FunctionDef, body: list[Site], survey: Survey)
     answers += [fill("len(_)", each) for each in variables if "0" in survey.plain_answers]
     for ending in (fill("return _", answer) for answer in answers):
         if "None" in " ".join(survey.errors) and not isinstance(last, ast.Return):
-            kept = [] if isinstance(last, ast.Pass) else [last]
-            yield Edit({last: [*kept, ending]}, NO_RETURN)
+            yield Edit({last: [ending] if isinstance(last, ast.Pass) else [last, ending]})
         for loop in (site.node for site in body if isinstance(site.node, ast.For | ast.While)):
             if not loop.orelse and any(isinstance(each, ast.Break) for each in ast.walk(loop)):
-                new = but(loop, orelse=[ending])
-                yield Edit({loop: [new]}, "no case for a loop that finds nothing")
+                yield Edit({loop: [but(loop, orelse=[ending])]})
     for name in (each.arg for each in function.args.args):
-        kinds, parameter = survey.kinds_of(body[0], name), fill(name)
+        kinds, texts = survey.kinds_of(body[0], name), []
         if kinds & {"list", "tuple", "str", "dict", "set"}:
-            for answer in survey.plain_answers or ["_"]:
-                guard = fill(f"if not _: return {answer}", parameter)
-                yield Edit({first: [guard, first]}, f"no case for an empty `{name}`")
-        for text in _COPIES if kinds & {"list", "tuple", "vector", "matrix", "dict"} else ():
-            copy = fill(f"_ = {text}", parameter)
-            yield Edit({first: [copy, first]}, f"work on `{name}` itself, and not on a copy")
-
-
-def _with_defaults(function: ast.FunctionDef, defaults: dict[str, ast.expr]) -> Iterator[Edit]:
-    given = [defaults[each.arg] for each in function.args.args if each.arg in defaults]
-    new = but(function, args=but(function.args, defaults=given))
-    yield Edit({function: [new]}, "a missing default value")
+            texts += [f"if not _: return {answer}" for answer in survey.plain_answers or ["_"]]
+        if kinds & {"list", "tuple", "vector", "matrix", "dict", "Tensor", "DataFrame"}:
+            texts += [f"_ = {text}" for text in _COPIES]
+        yield from (Edit({first: [fill(text, fill(name)), first]}) for text in texts)

@@ -15,10 +15,13 @@ from msgspec.structs import replace
 from autograder.course.assignment import Exercise
 from autograder.diagnosis.causes import cause_of_fix
 from autograder.diagnosis.repair.bench import Bench, loader
+from autograder.diagnosis.repair.differences import Difference
 from autograder.diagnosis.repair.drafts import Draft
 from autograder.diagnosis.repair.models import Models
 from autograder.diagnosis.repair.patch import Patch
 from autograder.diagnosis.repair.search import Search
+from autograder.diagnosis.repair.selection import Selection
+from autograder.diagnosis.repair.slips import slips_of
 from autograder.grading.cases import record_check
 from autograder.grading.examiner import Examiner
 from autograder.grading.judge import Judge
@@ -63,9 +66,9 @@ class Repairer:
         patch = Patch(
             listing, _editable(work, exercise, self._assignment.names, self._assignment.given)
         )
-        if not (draft := self._search(exercise, work, patch.start, help_)):
+        if not (tree := self._search(exercise, work, patch.start, help_)):
             return graded
-        texts, own = list(patch.texts(draft)), work.written[exercise.name].statement.node
+        texts, own = list(patch.texts(tree)), work.written[exercise.name].statement.node
         code = "\n\n\n".join(
             text
             for node, text, has_changed in texts
@@ -76,14 +79,17 @@ class Repairer:
         if not self._is_proven(exercise, mended, help_, changed, result):
             return graded
         is_withheld = not self._assignment.outline.show_repairs
-        repair = Repair(code + "\n", tuple(patch.edits(draft)), is_withheld)
-        return replace(graded, repair=repair, cause=cause_of_fix(graded, draft))
+        slips = list(slips_of(Difference(patch.start.tree, tree)))
+        repair = Repair(code + "\n", tuple(patch.edits(tree, slips)), is_withheld)
+        return replace(graded, repair=repair, cause=cause_of_fix(graded, tree, slips))
 
-    def _search(self, exercise: Exercise, work: Work, start: Draft, help_: Help) -> Draft | None:
+    def _search(
+        self, exercise: Exercise, work: Work, start: Draft, help_: Help
+    ) -> ast.Module | None:
         """In a process that meets pieces of the solution, and is then thrown away."""
         examiner = self._examiner
         rehearsals = [*examiner.rehearsals_of(exercise), *self._fresh(exercise, 1)]
-        search = None
+        selection = None
         program = _with_trials(work, exercise, self._assignment.names, help_)
         # A draft may have to be stopped, or break a check. What has been found still counts.
         with examiner.holding(program), suppress(Halt, CheckFault):
@@ -96,15 +102,16 @@ class Repairer:
             bench.work = 0  # an endless loop has just used up much of it
             bench.weight = max(bench.weight, WEIGHT_OF_STAND_INS * bool(relay.called))
             passes = partial(self._passes, bench, process, rehearsals)
-            search = Search(bench, self._models(exercise), passes, start)
-            search.run()
-        return search.best if search else None
+            selection = Selection(bench, passes, start.tree)
+            Search(bench, self._models(exercise), selection, start).run()
+        return selection.best if selection else None
 
     def _passes(
         self, bench: Bench, process: Process, rehearsals: list[Rehearsal], tree: ast.Module
     ) -> bool:
         """The check that fails goes first from then on."""
-        bench.install(tree)
+        if not bench.install(tree):
+            return False
         for rehearsal in rehearsals:
             bench.work += WORK_OF_A_CHECK * bench.heft
             verdict = self._judge.verdict(rehearsal, process)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from autograder.diagnosis.trees import blocks_of, but, descendants
+from autograder.diagnosis.trees import blocks_of, but, descendants, is_remark
 
 Kinds = frozenset[str]
 """As `trials.kind_of` names them. None are known of code that wasn't reached."""
@@ -120,7 +120,7 @@ def _sites(owner: ast.AST, scope: ast.AST, *, in_loop: bool) -> Iterator[Site]:
     for name, block in blocks_of(owner):
         is_inside = in_loop or (name == "body" and isinstance(owner, ast.For | ast.While))
         for node in block:
-            if isinstance(node, ast.stmt) and not _is_remark(node):
+            if isinstance(node, ast.stmt) and not is_remark(node):
                 yield Site(node, owner, node, scope, block, is_inside)
                 head = but(node, **{field: [] for field, _ in blocks_of(node)})
                 for parent, part in () if isinstance(node, ast.Raise) else descendants(head):
@@ -129,11 +129,6 @@ def _sites(owner: ast.AST, scope: ast.AST, *, in_loop: bool) -> Iterator[Site]:
             is_function = isinstance(node, ast.FunctionDef)
             inner = node if is_function and isinstance(scope, ast.Module) else scope
             yield from _sites(node, inner, in_loop=is_inside and not is_function)
-
-
-def _is_remark(node: ast.stmt) -> bool:
-    is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    return is_text or isinstance(node, ast.Global | ast.Nonlocal)
 
 
 def _is_read(node: ast.AST, parent: ast.AST) -> bool:

@@ -38,6 +38,8 @@ class Probe:
         self.expected, self.wants = expected, wants
         self.has_passed, self.may_change = flags
         self.allowance = 150 + len(arguments) + len(preamble)
+        self.runs = self.allowance // 150
+        """What one run counts for, since large arguments take long to build."""
         self.tolerance = 0.0
         self.likenesses: dict[bytes, float] = {}
 
@@ -59,7 +61,7 @@ class Trials(Meter):
 
     def __call__(self, method: str, *args: Any) -> tuple[Any, int, int]:
         """A method's answer, and how many runs and steps there have been so far."""
-        self._is_checked = False
+        self._is_checked, self._patience = False, 1
         with np.errstate(all="ignore"):
             return getattr(self, method)(*args), self._runs, self.steps
 
@@ -109,6 +111,10 @@ class Trials(Meter):
             "score": sum(scores.values()) / (len(scores) or 1),
         }
 
+    def agrees(self, code: bytes) -> bool:
+        self._patience = PATIENCE
+        return all(score == 1 for score, _ in self._outcomes(marshal.loads(code), -1))
+
     def screen(self, code: bytes, count: int, is_lenient: bool) -> list[tuple[int, float, int]]:
         """For each edit that may help: its number, its mean likeness, and its behaviour."""
         schema, kept = marshal.loads(code), []
@@ -131,7 +137,6 @@ class Trials(Meter):
             else:
                 score = sum(each for each, _ in outcomes) / (len(outcomes) or 1)
                 kept.append((edit, score, zlib.crc32(repr(outcomes or edit).encode())))
-        self._patience = 1
         return kept
 
     def _outcomes(self, schema: CodeType, edit: int) -> Iterator[Outcome]:
@@ -149,7 +154,7 @@ class Trials(Meter):
                 setattr(self._names[owner], name, vars(old)[name])
 
     def _run(self, probe: Probe) -> Outcome:
-        self._runs += 1
+        self._runs += probe.runs
         self.allowance, start, self._error = probe.allowance * self._patience, self.steps, ("", 0)
         space = {name: self._names[name] for name in self._exercises if name in self._names}
         try:
