@@ -152,7 +152,7 @@ def _constants(number: float, parent: ast.AST) -> Edits:
 
 
 def _loop_bounds(items: ast.expr) -> Edits:
-    if not (isinstance(items, ast.Call) and callee(items) == "range" and len(items.args) < 3):
+    if not (isinstance(items, ast.Call) and callee(items) == "range" and 0 < len(items.args) < 3):
         for part in ("1:", ":-1"):
             yield ast.parse(f"list({ast.unparse(items)})[{part}]", mode="eval").body
     elif not isinstance(stop := items.args[-1], ast.Constant):

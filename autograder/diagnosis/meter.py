@@ -5,7 +5,7 @@ import sys
 from types import CodeType
 from typing import Any
 
-from autograder.diagnosis.trees import ANYWHERE, blocks_of, but
+from autograder.diagnosis.trees import ANYWHERE, blocks_of, but, names_in
 
 FILE = "<metered>"
 BYTES_IN_A_STEP = 256
@@ -47,25 +47,29 @@ class Meter:
 
 
 def compile_metered(module: ast.Module) -> CodeType:
-    return compile(_metered(module, in_loop=False), FILE, "exec")
+    return compile(_metered(module, None), FILE, "exec")
 
 
-def _metered(node: Any, *, in_loop: bool) -> Any:
-    """Calls and turns of loops take a step. So do values that may grow in a loop, by their size."""
-    is_loop = isinstance(node, ast.For | ast.While)
-    blocks = {
-        field: [_metered(each, in_loop=in_loop or is_loop) for each in block]
-        for field, block in blocks_of(node)
-    }
+def _metered(node: Any, driving: set[str] | None) -> Any:
+    """Calls and turns of loops take a step. So do values that may grow in a loop, by their size.
+
+    `driving` are the names in the heads of the loops around it, if there are any.
+    """
+    if is_loop := isinstance(node, ast.For | ast.While):
+        driving = names_in(getattr(node, "iter", None) or node.test) | (driving or set())
+    blocks = {field: [_metered(e, driving) for e in block] for field, block in blocks_of(node)}
     if is_loop or isinstance(node, ast.FunctionDef):
         blocks["body"].insert(0, _STEP if is_loop else _ENTER)
-    if blocks or not in_loop:
+    if blocks or driving is None:
         return but(node, **blocks) if blocks else node
     match node:
         case ast.AugAssign() | ast.Assign(value=ast.BinOp() | ast.Call()):
             return but(node, value=_weighed(node.value))
         case ast.Expr(ast.Call(func=ast.Attribute(attr="extend"), args=[items]) as call):
             return but(node, value=but(call, args=[_weighed(items)]))
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name) as items) as method) as call):
+            if name in driving and method.attr in ("append", "insert"):
+                return but(node, value=but(call, func=but(method, value=_weighed(items))))
     return node
 
 

@@ -15,7 +15,6 @@ from autograder.diagnosis.repair.drafts import Edit
 from autograder.diagnosis.repair.probes import chosen_calls, probe_of
 from autograder.diagnosis.repair.schema import schema_of, watched
 from autograder.diagnosis.repair.survey import Survey
-from autograder.diagnosis.trees import labels_of
 from autograder.grading.verdict import Verdict
 
 EDITS_IN_A_SCHEMA = 400
@@ -61,7 +60,7 @@ class Bench:
         self._has_many_answers = exercise.task.many_answers
         self.heft = max(1, exercise.task.time_limit / 2)
         """An author allows more time where a single step, such as training, is slow."""
-        self.weight = 1
+        self.weight = self._nodes = 1
         self.work = self._done = 0.0
 
     @property
@@ -81,7 +80,8 @@ class Bench:
 
     def survey(self, tree: ast.Module) -> Survey:
         survey = Survey(tree, self._spared)
-        self.work += 3 * WORK_OF_A_NODE * len(survey.sites)
+        self._nodes = len(survey.sites)
+        self.work += 3 * WORK_OF_A_NODE * self._nodes
         survey.record(self._call("survey", _code(watched(tree, [s.node for s in survey.sites]))))
         return survey
 
@@ -93,7 +93,7 @@ class Bench:
 
     def agrees(self, tree: ast.Module) -> bool:
         """Whether there are probes, and it gives their answers."""
-        self.work += 2 * WORK_OF_A_NODE * len(labels_of(tree))
+        self.work += WORK_OF_A_NODE * self._nodes
         return bool(self.probes and (code := _code(tree)) and self._call("agrees", code))
 
     def screen(

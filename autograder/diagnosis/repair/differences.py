@@ -92,7 +92,7 @@ class Difference:
         _, pairs = aligned(list(lines_of(old.body)), list(lines_of(new.body)))
         self.lines: list[Line] = [first or second for first, second in pairs]
         same = {second: first or second for first, second in pairs if second}
-        self._new_parents = {same[each]: same.get(each.parent) for each in same}
+        self.new_parents = {same[each]: same.get(each.parent) for each in same}
         self._added = {second for first, second in pairs if not first}
         self.changes: list[Change] = []
         for first, second in pairs:
@@ -102,7 +102,7 @@ class Difference:
                 self.changes += [Change(first, first.node)] * (not is_remark(first.node))
             else:
                 self.changes += _parts(first, first.node, second.node)
-                self.changes += [Change(first)] * (first.parent is not self._new_parents[first])
+                self.changes += [Change(first)] * (first.parent is not self.new_parents[first])
 
     def applied(self, changes: Collection[Change], *, is_strict: bool = False) -> Any:
         """A line whose block is missing goes into the block around that.
@@ -111,24 +111,25 @@ class Difference:
         """
         parts = {each.old: each.new for each in changes if each.old and each.new}
         toggled = {each.line for each in changes if bool(each.old) != bool(each.new)}
+        altered = {each.line for each in changes if each.old and each.new}
         moved = self._added | {each.line for each in changes if not each.old and not each.new}
         module = ast.Module([], [])
         blocks: dict[Line | None, list[Any]] = {None: module.body}
         nodes: dict[Line | None, Any] = {}
         for line in self.lines:
-            parent = self._new_parents[line] if line in moved else line.parent
+            parent = self.new_parents[line] if line in moved else line.parent
             blocks[line] = blocks[parent]
             if (line in self._added) != (line in toggled):
                 continue
-            if is_strict and parent and parent.node is _ELSE and parent in toggled - self._added:
-                if parent.parent in nodes:
-                    return None
+            is_else_gone = parent and parent.node is _ELSE and parent in toggled - self._added
+            if is_strict and parent and is_else_gone and parent.parent in nodes:
+                return None
             if line.node is _ELSE:
                 blocks[line] = getattr(nodes.get(parent), "orelse", blocks[parent])
                 continue
             if line in self._added and [type(each) for each in blocks[parent]] == [ast.Pass]:
                 blocks[parent].clear()
-            nodes[line] = node = rebuilt(line.node, parts)
+            nodes[line] = node = rebuilt(line.node, parts) if line in altered else but(line.node)
             blocks[parent].append(node)
             if line.family:
                 node.body, node.orelse = [], []
@@ -144,7 +145,7 @@ class Difference:
         found = defaultdict[object, set[Change]](set)
         for number, change in enumerate(self.changes):
             line, names = change.line, [names_in(e) for e in (change.old, change.new) if e]
-            around = (line, *line.ancestors, self._new_parents.get(line))
+            around = (line, *line.ancestors, self.new_parents.get(line))
             for key in (*around, *sorted(set().union(*names)), number, number + 1, change):
                 found[key].add(change)
         groups = dict.fromkeys(map(frozenset, found.values()))

@@ -3,13 +3,12 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 from autograder.diagnosis import edits
 from autograder.diagnosis.repair.drafts import Edit
-from autograder.diagnosis.repair.pieces import WRAPPERS, Piece, fill, role_of
-from autograder.diagnosis.repair.survey import Site, Survey, may_fit
+from autograder.diagnosis.repair.pieces import WRAPPERS, fill
+from autograder.diagnosis.repair.survey import Site, Survey
 from autograder.diagnosis.trees import but, callee, rebuilt
 
 _ORDERS = [ast.Lt(), ast.LtE(), ast.Gt(), ast.GtE(), ast.Eq(), ast.NotEq()]
@@ -49,42 +48,24 @@ def small_edits(survey: Survey) -> Iterator[Edit]:
     yield from (Edit(changes) for changes in alike.values() if len(changes) > 1)
 
 
-def wrappings(
-    survey: Survey, borrowed: Sequence[Piece], keywords: Sequence[ast.keyword], *, at_crashes: bool
-) -> Iterator[Edit]:
-    wrappers = [*WRAPPERS, *(each for each in borrowed if "_" in each.holes)]
+def wrappings(survey: Survey, keywords: Sequence[ast.keyword], at_crashes: bool) -> Iterator[Edit]:
+    """`keywords` are those that the right versions pass."""
     for site, twins in _with_twins(survey):
         node = site.node
         if (node.lineno in survey.crashes) != at_crashes:
             continue
-        if isinstance(node, ast.Call):
-            for keyword in (*_CALL.keywords, *keywords):
-                kept = [each for each in node.keywords if each.arg != keyword.arg]
-                yield Edit({node: but(node, keywords=[*kept, keyword])})
+        for keyword in (*_CALL.keywords, *keywords) if isinstance(node, ast.Call) else ():
+            kept = [each for each in node.keywords if each.arg != keyword.arg]
+            yield Edit({node: but(node, keywords=[*kept, keyword])})
         is_void = isinstance(site.parent, ast.Expr) or isinstance(node, ast.Constant | ast.Slice)
-        for wrapper in () if is_void else wrappers:
-            if site.kinds & wrapper.holes["_"] or (not site.kinds and role_of(site) == "answer"):
+        for wrapper in () if is_void else WRAPPERS:
+            if site.kinds & wrapper.around or (not site.kinds and site.role == "answer"):
                 for new in wrapper.filled(site, survey):
                     yield from _at(site, twins, new)
-            if isinstance(node, ast.Call) and isinstance(wrapper.node, ast.Call) and node.args:
-                if survey.kinds.get(node.args[0], set()) & wrapper.holes["_"]:
-                    for new in wrapper.filled(replace(site, node=node.args[0]), survey):
-                        yield Edit({node: new})
-            elif isinstance(node, ast.Compare) and len(wrapper.holes) == 1:
+            if isinstance(node, ast.Compare) and not wrapper.variables:
                 sides = [node.left, *node.comparators]
-                if all(survey.kinds.get(side, set()) & wrapper.holes["_"] for side in sides):
-                    yield Edit({side: wrapper.build({"_": side}) for side in sides})
-
-
-def replacements(survey: Survey, borrowed: Sequence[Piece]) -> Iterator[Edit]:
-    """A piece of a right version, where it has the role or the kind of value that it had there."""
-    whole = [each for each in borrowed if "_" not in each.holes and isinstance(each.node, ast.expr)]
-    for site in survey.expressions:
-        role, is_suspect = role_of(site), site.node.lineno in survey.crashes
-        for each in () if isinstance(site.parent, ast.Expr) else whole:
-            is_alike = may_fit(site.kinds, each.kinds) and "iter" not in (role, each.role)
-            if (role and role == each.role) or is_alike or (is_suspect and not each.role):
-                yield from (Edit({site.node: new}) for new in each.filled(site, survey))
+                if all(survey.kinds.get(side, set()) & wrapper.around for side in sides):
+                    yield Edit({side: fill(wrapper.text, side) for side in sides})
 
 
 def _with_twins(survey: Survey) -> Iterator[tuple[Site, list[ast.AST]]]:
@@ -131,7 +112,7 @@ def _altered(site: Site, survey: Survey) -> edits.Edits:
         and type(node) is not ast.Constant
     ):
         yield from (fill(text, node) for text in ("_ + 1", "_ - 1"))
-    if role_of(site) == "test" and not isinstance(node, ast.Compare | ast.UnaryOp):
+    if site.role == "test" and not isinstance(node, ast.Compare | ast.UnaryOp):
         yield fill("not _", node)
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.MatMult | ast.FloorDiv | ast.Mod):
         yield from (node.left, node.right)
@@ -161,10 +142,6 @@ def _altered(site: Site, survey: Survey) -> edits.Edits:
                 yield rebuilt(node, {part: []})
             inner = [*args, getattr(function, "value", None)]
             yield from (each for each in inner if each in survey.kinds)
-            if callee(node) == "insert" and len(args) == 2:
-                yield but(edits.calling(node, "append"), args=args[1:])
-            if callee(node) == "append" and len(args) == 1:
-                yield but(edits.calling(node, "insert"), args=[fill("0"), *args])
         case ast.Subscript(value):
             yield value
         case ast.List(items) | ast.Tuple(items) if not isinstance(site.parent, ast.Subscript):
@@ -180,7 +157,7 @@ def _altered(site: Site, survey: Survey) -> edits.Edits:
 def _replaced(site: Site, survey: Survey) -> edits.Edits:
     """By a variable or a plain value."""
     node = site.node
-    is_free = node.lineno in survey.crashes or role_of(site) in ("answer", "iter")
+    is_free = node.lineno in survey.crashes or site.role in ("answer", "iter")
     is_stored = isinstance(site.parent, ast.Assign | ast.Call)
     if isinstance(node, ast.Name | ast.Constant | ast.Attribute | ast.Subscript) or is_free:
         kinds = frozenset() if is_free or (is_stored and type(node) is ast.Name) else site.kinds
@@ -190,7 +167,7 @@ def _replaced(site: Site, survey: Survey) -> edits.Edits:
     if "int" in site.kinds and (is_free or isinstance(site.parent, ast.Assign)):
         sized = survey.variables(site, frozenset({"list", "tuple", "vector", "matrix"}))
         yield from (fill("len(_)", each) for each in sized)
-    if role_of(site) == "answer":
+    if site.role == "answer":
         values = survey.plain_answers
     elif isinstance(node, ast.Constant):
         values = ["True", "False"] if type(node.value) is bool else ["0", "1", "2", "-1"]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from autograder.diagnosis.repair.differences import aligned, lines_of
 from autograder.diagnosis.trees import bound_in, but, is_remark, labels_of, names_in, rebuilt
 
-MOST_ALIGNED = 8
+MOST_ALIGNED = 10
 """Of one function's versions, which are chosen by their labels alone."""
 
 Versions = Sequence[dict[str, ast.FunctionDef]]
@@ -28,7 +28,7 @@ def grafts(tree: ast.Module, versions: Versions) -> list[ast.Module]:
 
 def functions_in(tree: ast.Module) -> dict[str, ast.FunctionDef]:
     return {
-        f"{getattr(owner, 'name', '')}.{node.name}": node
+        f"{getattr(owner, 'name', '')}.{node.name}".lstrip("."): node
         for owner in (tree, *(each for each in tree.body if isinstance(each, ast.ClassDef)))
         for node in owner.body
         if isinstance(node, ast.FunctionDef)
@@ -52,13 +52,9 @@ def _renamed(model: ast.FunctionDef, own: ast.FunctionDef) -> ast.FunctionDef:
     votes = Counter[tuple[str, str]]()
     _, pairs = aligned(list(lines_of(model.body)), list(lines_of(own.body)), theirs | ours)
     for first, second in filter(all, pairs):
-        left, right = (
-            [e for e in first.labels if e in theirs],
-            [e for e in second.labels if e in ours],
-        )
-        votes.update(
-            [*zip(left, right, strict=False), *zip(bound_in(first.node), bound_in(second.node))]
-        )
+        votes.update(zip(bound_in(first.node), bound_in(second.node), strict=False))
+        left = (label for label in first.labels if label in theirs)
+        votes.update(zip(left, (label for label in second.labels if label in ours), strict=False))
     for (name, other), _ in votes.most_common():
         if name not in names and other not in names.values():
             names[name] = other

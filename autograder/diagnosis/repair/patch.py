@@ -2,8 +2,11 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from autograder.diagnosis.repair.drafts import Draft
@@ -46,18 +49,22 @@ class Patch:
         # What goes in after the last line is shown with that line.
         hunks = [(i - 1, j, k - 1, m) if i == len(old) else (i, j, k, m) for i, j, k, m in hunks]
 
-        def distance(hunk: tuple[int, ...], line: int) -> int:
-            return min(abs(number - line) for number, _ in old[hunk[0] : max(hunk[1], hunk[0] + 1)])
+        def distance(hunk: tuple[int, ...], line: float) -> float:
+            numbers = [number for number, _ in old[hunk[0] : hunk[1]]] or [old[hunk[0]][0] - 0.5]
+            return min(abs(number - line) for number in numbers)
 
-        for hunk in hunks:
-            i, j, k, m = hunk
-            own = [e for e in slips if min(hunks, key=lambda h: distance(h, e.line)) == hunk]
-            own = own or [min(slips, key=lambda slip: distance(hunk, slip.line))]
-            slip = ", and ".join(dict.fromkeys(each.words for each in own))
+        words = defaultdict[tuple[int, ...], list[str]](list)
+        for slip in slips:
+            words[min(hunks, key=partial(distance, line=slip.line))].append(slip.words)
+        # Lines that only move along with a change are shown with it.
+        starts = [0, *[n for n, hunk in enumerate(hunks) if hunk in words][1:], len(hunks)]
+        for run in (hunks[start:end] for start, end in pairwise(starts)):
+            (i, _, k, _), (_, j, _, m) = run[0], run[-1]
             first = old[i][0]
             before = self._listing.lines[first - 1 : old[j - 1][0]] if j > i else []
             place = Place(self._listing.file, first, self._listing.label(first))
-            yield Edit(place, slip, "\n".join(before), "\n".join(new[k:m]))
+            said = ", and ".join(dict.fromkeys(each for hunk in run for each in words[hunk]))
+            yield Edit(place, said, "\n".join(before), "\n".join(new[k:m]))
 
     def _lines(self, node: Any, indent: str, keyword: str = "if") -> list[str]:
         origin: Any = getattr(node, "origin", None)

@@ -47,7 +47,7 @@ class Repairer:
         self._examiner, self._assignment = examiner, examiner.assignment
         self._judge = Judge()
         self._fresh = cache(self._rehearse_afresh)
-        self._models = cache(partial(Models, examiner))
+        self._models = cache(partial(Models, examiner.assignment))
 
     def repaired(self, files: Mapping[str, bytes], result: Result) -> Result:
         work = read_work(files, self._assignment)
@@ -79,7 +79,7 @@ class Repairer:
         if not self._is_proven(exercise, mended, help_, changed, result):
             return graded
         is_withheld = not self._assignment.outline.show_repairs
-        slips = list(slips_of(Difference(patch.start.tree, tree)))
+        slips = slips_of(Difference(patch.start.tree, tree))
         repair = Repair(code + "\n", tuple(patch.edits(tree, slips)), is_withheld)
         return replace(graded, repair=repair, cause=cause_of_fix(graded, tree, slips))
 

@@ -1,98 +1,98 @@
 """Other ways to write a right version. They need only be likely to work, since each is tried."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from textwrap import indent
 from typing import Any
 
-from autograder.diagnosis.trees import but, names_in, rebuilt
+from autograder.diagnosis.trees import but, is_remark, names_in, rebuilt
 
-MOST_VERSIONS = 24
+MOST_VERSIONS = 60
+
+Functions = Mapping[str, ast.FunctionDef]
+
+_OPPOSITES = [(ast.In, ast.NotIn), (ast.Eq, ast.NotEq), (ast.Lt, ast.GtE), (ast.Gt, ast.LtE)]
+_OPPOSITE = {a: b for pair in _OPPOSITES for a, b in (pair, pair[::-1])}
+_text = ast.unparse
 
 
-def reworded(function: ast.FunctionDef) -> list[ast.FunctionDef]:
+def reworded(function: ast.FunctionDef, others: Functions) -> list[ast.FunctionDef]:
     """The function itself, and then those that are the fewest steps from it."""
-    versions, texts = [function], {ast.unparse(function)}
+    versions, texts = [function], {_text(function)}
     for version in versions:
-        for changes in _steps(version):
+        for changes in _steps(version, others) if len(versions) < MOST_VERSIONS else ():
             new = ast.fix_missing_locations(rebuilt(version, changes))
-            if len(versions) < MOST_VERSIONS and (text := ast.unparse(new)) not in texts:
+            if (text := _text(new)) not in texts:
                 versions.append(new)
                 texts.add(text)
     return versions
 
 
-def _steps(function: ast.FunctionDef) -> Iterator[dict[ast.AST, Any]]:
+def _steps(function: ast.FunctionDef, others: Functions) -> Iterator[dict[ast.AST, Any]]:
     names = names_in(function)
-    fresh = [
-        name for name in (f"{n}{i or ''}" for i in range(9) for n in "ijk") if name not in names
-    ]
+    index, result = (
+        next(n for n in (name, *(f"{name}_{i}" for i in range(2, 99))) if n not in names)
+        for name in ("i", "result")
+    )
     for node in ast.walk(function):
-        if isinstance(node, ast.For):
-            yield from ({node: new} for new in _loops(node, fresh[0]))
-        elif isinstance(node, ast.Assign | ast.Return | ast.Expr):
-            yield from ({node: new} for new in _spelt_out(node, names))
-    for node in function.body:  # a copy can take the name of what it copies
+        yield from ({node: _parsed(text) or node} for text in _statements(node, index))
         match node:
             case ast.Assign([ast.Name(copy)], ast.Call(_, [ast.Name(original)])):
-                yield _swapped(function, copy, original)
+                yield _swaps(function, {copy: original})  # a copy may keep the name
+        for part in ast.walk(node) if isinstance(node, ast.Assign | ast.Return | ast.Expr) else ():
+            is_stored = isinstance(node, ast.Assign) and part is node.value
+            name = _text(node.targets[0]) if is_stored else result  # type: ignore[attr-defined]
+            if steps := _parsed(_spelt_out(part, name, others)):
+                rest = [] if is_stored else [rebuilt(node, {part: ast.Name(name, ast.Load())})]
+                yield {node: [*steps, *rest]}
 
 
-def _loops(loop: ast.For, index: str) -> Iterator[list[Any]]:
-    """Over positions, over items, over both, or with a count of its own."""
+def _statements(node: Any, index: str) -> Iterator[str]:
+    """Loops go over positions, items or both, or keep a count. Branches may come either way."""
 
-    def written(head: str, old: str = "", new: str = "", tail: str = "") -> list[Any]:
-        block = ast.Module(loop.body, [])
-        body = ast.unparse(rebuilt(block, _swapped(block, old, new))) + tail
-        return ast.parse(f"{head}:\n{indent(body, ' ')}").body
+    def block(body: list[ast.stmt], swaps: Mapping[str, str] = {}) -> str:
+        module = ast.Module(body, [])
+        return f"\n{indent(_text(rebuilt(module, _swaps(module, swaps))), ' ')}\n"
 
-    name, items = ast.unparse(loop.target), ast.unparse(loop.iter)
-    match loop.target, loop.iter:
-        case ast.Name(), ast.Call(ast.Name("range"), [*start, stop]) if len(start) < 2:
-            if not start and (length := ast.unparse(stop)).startswith("len("):
-                item, items = f"item_{name}", length[4:-1]
-                if items.isidentifier():
-                    yield written(
-                        f"for {name}, {item} in enumerate({items})", f"{items}[{name}]", item
-                    )
-            first = ast.unparse(start[0]) if start else 0
-            head = f"{name} = {first}\nwhile {name} < {ast.unparse(stop)}"
-            yield written(head, tail=f"\n{name} += 1")
-        case ast.Name(), ast.Name():
-            yield written(f"for {index} in range(len({items}))", name, f"{items}[{index}]")
-        case ast.Tuple([ast.Name(own), ast.Name(item)]), ast.Call(ast.Name("enumerate"), [inner]):
-            items = ast.unparse(inner)
-            yield written(f"for {own} in range(len({items}))", item, f"({items})[{own}]")
-            start = f"{own} = 0\nfor {item} in {items}"
-            yield written(start, tail=f"\n{own} += 1")
-
-
-def _spelt_out(node: Any, names: set[str]) -> Iterator[list[Any]]:
-    """With one assignment to a line, or with a loop for what a call or a comprehension does."""
     match node:
-        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if len(targets) == len(values):
-            yield [but(node, targets=[t], value=v) for t, v in zip(targets, values, strict=True)]
-    is_named = isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
-    for part in ast.walk(node):
-        is_whole = is_named and part is node.value
-        result = node.targets[0].id if is_whole else "result" + "_" * ("result" in names)
-        if text := _as_a_loop(part, result):
-            rest = [] if is_whole else [rebuilt(node, {part: ast.Name(result, ast.Load())})]
-            yield [*ast.parse(text).body, *rest]
-
-
-def _as_a_loop(node: ast.AST, result: str) -> str:
-    def loop(start: str, source: Any, step: str) -> str:
-        heads = [
-            head
-            for each in source.generators
-            for head in (
-                f"for {ast.unparse(each.target)} in {ast.unparse(each.iter)}:",
-                *(f"if {ast.unparse(test)}:" for test in each.ifs),
+        case ast.For(ast.Name(i), ast.Call(ast.Name("range"), [*start, stop]), body):
+            if not start and (items := _text(stop).removeprefix("len(")[:-1]).isidentifier():
+                swaps = {f"{items}[{i}]": f"item_{i}"}
+                yield f"for {i}, item_{i} in enumerate({items}):{block(body, swaps)}"
+            first = _text(start[0]) if start else 0
+            yield f"{i} = {first}\nwhile {i} < {_text(stop)}:{block(body)} {i} += 1"
+        case ast.For(ast.Name(item), ast.Name(items), body):
+            yield f"for {index} in range(len({items})):{block(body, {item: f'{items}[{index}]'})}"
+        case ast.For(ast.Tuple([ast.Name(i), item]), ast.Call(ast.Name("enumerate"), [each]), body):
+            yield f"{i} = 0\nfor {_text(item)} in {_text(each)}:{block(body)} {i} += 1"
+        case ast.If(ast.Compare(ops=[order]) as test, body, orelse) if type(order) in _OPPOSITE:
+            opposite = but(test, ops=[_OPPOSITE[type(order)]()])
+            yield f"if {_text(opposite)}:{block(orelse or [ast.Continue()])}else:{block(body)}"
+        case ast.Return(ast.Compare() | ast.BoolOp() as test):
+            yield f"if {_text(test)}:\n return True\nelse:\n return False"
+        case ast.Expr(ast.Call(ast.Attribute(items, "append"), [item])) if type(items) is ast.Name:
+            yield f"{items.id} += [{_text(item)}]"
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+            yield "\n".join(
+                f"{_text(t)} = {_text(v)}" for t, v in zip(targets, values, strict=False)
             )
-        ]
-        lines = [*heads, f"{result}{step}({ast.unparse(source.elt)})"]
+
+
+def _spelt_out(node: ast.AST, result: str, others: Functions) -> str:
+    """Statements that do what a call or a comprehension does."""
+
+    def loop(start: str, source: Any, step: str) -> str:
+        lines = []
+        for each in source.generators:
+            lines += [f"for {_text(each.target)} in {_text(each.iter)}:"]
+            lines += [f"if {_text(test)}:" for test in each.ifs]
+        lines += [f"{result}{step}({_text(source.elt)})"]
         return "\n".join([f"{result} = {start}", *(" " * n + e for n, e in enumerate(lines))])
+
+    def called(function: Any, body: ast.AST, *given: str) -> Any:
+        swaps = {each.arg: text for each, text in zip(function.args.args, given, strict=False)}
+        return rebuilt(body, _swaps(body, swaps))
 
     match node:
         case ast.ListComp():
@@ -100,21 +100,33 @@ def _as_a_loop(node: ast.AST, result: str) -> str:
         case ast.Call(ast.Name("sum"), [ast.GeneratorExp() | ast.ListComp() as source]):
             return loop("0", source, " += ")
         case ast.Call(ast.Name("max" | "min" as name), [ast.Name(items)], keywords):
-            key: Any = next((each.value for each in keywords if each.arg == "key"), None)
-            sides = [f"{ast.unparse(key)}({each})" if key else each for each in ("each", result)]
-            if isinstance(key, ast.Lambda):
-                swaps = (_swapped(key.body, key.args.args[0].arg, e) for e in ("each", result))
-                sides = [f"({ast.unparse(rebuilt(key.body, swap))})" for swap in swaps]
+            sides = ["each", result]
+            for key in (each.value for each in keywords if isinstance(each.value, ast.Lambda)):
+                sides = [f"({_text(called(key, key.body, side))})" for side in sides]
             test = (" > " if name == "max" else " < ").join(sides)
             return f"{result} = {items}[0]\nfor each in {items}:\n if {test}:\n  {result} = each"
+        case ast.Call(ast.Name(name), args, []) if name in others and ast.Starred not in map(
+            type, args
+        ):
+            *steps, last = called(others[name], others[name], *map(_text, args)).body
+            if isinstance(last, ast.Return) and last.value:
+                lines = [_text(each) for each in steps if not is_remark(each)]
+                return "\n".join([*lines, f"{result} = {_text(last.value)}"])
     return ""
 
 
-def _swapped(tree: ast.AST, old: str, new: str) -> dict[ast.AST, Any]:
-    """The changes that put one expression wherever another stands."""
+def _parsed(text: str) -> list[ast.stmt]:
+    """Nothing if it isn't Python, as when an argument was put where its parameter is assigned."""
+    with suppress(SyntaxError):
+        return ast.parse(text).body
+    return []
+
+
+def _swaps(tree: ast.AST, texts: Mapping[str, str]) -> dict[ast.AST, Any]:
+    """The changes that put some expressions wherever others stand."""
     nodes = (each for each in ast.walk(tree) if isinstance(each, ast.Name | ast.Subscript))
     return {
-        node: but(ast.parse(new, mode="eval").body, ctx=node.ctx)
+        node: but(ast.parse(texts[text], mode="eval").body, ctx=node.ctx)
         for node in nodes
-        if ast.unparse(node) == old
+        if (text := _text(node)) in texts
     }

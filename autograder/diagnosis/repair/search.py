@@ -16,10 +16,10 @@ from autograder.diagnosis.repair.selection import Selection
 from autograder.diagnosis.repair.survey import Survey
 from autograder.diagnosis.repair.trials import NO_VALUE
 
-WORK = 2_000_000
-WORK_TO_SAVE_A_NODE = 40_000
+WORK = 1_800_000
+WORK_TO_SAVE_A_NODE = 30_000
 """Once there is a repair, the search for a smaller one gets this for each of its nodes."""
-MOST_GRAFTS = 4
+MOST_GRAFTS = 6
 SINGLE_EDIT = 3
 BEAM = 8
 """How many of one round's edits are kept."""
@@ -58,7 +58,6 @@ def _appraised(draft: Draft, score: float, survey: Survey) -> tuple[float, float
 class Search:
     def __init__(self, bench: Bench, models: Models, selection: Selection, start: Draft) -> None:
         self._bench, self._models, self._selection, self._start = bench, models, selection, start
-        self._pieces = models.pieces_for(start.tree)
         self._work: float = WORK
         self._queue = [_Task(start, 2, 0)]
         self._spent = defaultdict[int, float](float)
@@ -69,9 +68,10 @@ class Search:
     def run(self) -> None:
         """Single edits go first, then the nearest right versions, and then chains of edits."""
         self._work_while(lambda task: task.draft is self._start and task.round < 2)
-        for tree in grafts(self._start.tree, self._models.versions)[:MOST_GRAFTS]:
-            if self._selection.cost > SINGLE_EDIT:
-                self._offer(tree)
+        if self._selection.cost > SINGLE_EDIT:
+            for tree in grafts(self._start.tree, self._models.versions)[:MOST_GRAFTS]:
+                if self._bench.work < self._work:
+                    self._offer(tree)
         self._work_while(lambda _: True)
 
     def _work_while(self, is_due: Callable[[_Task], bool]) -> None:
@@ -116,7 +116,7 @@ class Search:
 
     def _edits(self, survey: Survey, round_: int) -> Iterator[Edit]:
         """The likelier and the fewer they are, the earlier their round."""
-        wrappings = partial(expressions.wrappings, survey, self._pieces, self._models.keywords)
+        wrappings = partial(expressions.wrappings, survey, self._models.keywords)
         if round_ == 0:
             yield from prompts.prompted_edits(survey)
         elif round_ == 1:
@@ -126,8 +126,7 @@ class Search:
         elif round_ == 2:
             yield from wrappings(at_crashes=False)
         else:
-            yield from statements.insertions(survey, self._pieces)
-            yield from expressions.replacements(survey, self._pieces)
+            yield from statements.insertions(survey)
 
     def _screened(self, survey: Survey, round_: int) -> list[tuple[Edit, float, int]]:
         edits, found = self._edits(survey, round_), list[tuple[Edit, float, int]]()

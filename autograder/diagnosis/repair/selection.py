@@ -12,7 +12,7 @@ ALWAYS_SMALL, SMALL_SHARE = 9, 0.5
 """A repair may change this many nodes, or this share of them."""
 FEW, SURVIVING_SHARE = 4, 0.4
 """If it adds more than a few nodes, this share of the student's must still be at work."""
-WORK_OF_SHORTENING = 250_000
+WORK_OF_SHORTENING = 120_000
 TRIES = 3
 
 Test = Callable[[ast.Module], bool]

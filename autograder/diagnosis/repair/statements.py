@@ -6,9 +6,9 @@ from typing import Any
 
 from autograder.diagnosis import edits
 from autograder.diagnosis.repair.drafts import Edit
-from autograder.diagnosis.repair.pieces import STATEMENTS, Piece, fill
+from autograder.diagnosis.repair.pieces import STATEMENTS, fill
 from autograder.diagnosis.repair.survey import Site, Survey
-from autograder.diagnosis.trees import blocks_of, but, callee
+from autograder.diagnosis.trees import ANYWHERE, blocks_of, but, callee, rebuilt
 
 MOST_MOVED = 3
 
@@ -22,14 +22,14 @@ def rearrangements(survey: Survey) -> Iterator[Edit]:
                 yield Edit(changes)
 
 
-def insertions(survey: Survey, borrowed: Sequence[Piece]) -> Iterator[Edit]:
+def insertions(survey: Survey) -> Iterator[Edit]:
     """A jump goes only at the end of a block, so that it cuts off none of the student's work."""
-    pieces = [*STATEMENTS, *(each for each in borrowed if isinstance(each.node, ast.stmt))]
     for site in survey.statements:
         node, is_last = site.node, site.node is site.block[-1]
-        for each in () if site.scope is survey.tree else pieces:
+        for each in () if site.scope is survey.tree else STATEMENTS:
             is_jump = isinstance(each.node, ast.Return | ast.Break | ast.Continue)
             for new in each.filled(site, survey) if site.in_loop or not _jumps([each.node]) else ():
+                new = new if isinstance(new, ast.stmt) else ast.Expr(new, **ANYWHERE)
                 if not is_jump:
                     yield Edit({node: [new, node]})
                 if is_last and not isinstance(node, ast.Return):
@@ -59,6 +59,9 @@ def _reworded(site: Site, survey: Survey) -> Iterator[list[Any]]:
             new = but(fill("_ + _a", but(target, ctx=ast.Load()), value), op=operator)
             yield [fill("_ = _a", target, new)]
             yield [fill("_ = _a", target, but(new, left=value, right=new.left))]
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):  # whole items, and not a field
+            parts = [each for each in (*targets, *values) if isinstance(each, ast.Subscript)]
+            yield [rebuilt(node, {each: but(each.value, ctx=each.ctx) for each in parts})]
         case ast.Assign([ast.Name() | ast.Subscript() | ast.Attribute() as target], value):
             yield [fill("_ += _a", target, value)]
             yield from ([fill("_ = _a", each, value)] for each in survey.variables(site))

@@ -15,11 +15,9 @@ Kinds = frozenset[str]
 _PLAIN = {"int": ["0"], "float": ["0"], "bool": ["True", "False"], "list": ["[]"], "tuple": ["()"]}
 _PLAIN |= {"str": ["''"], "dict": ["{}"], "NoneType": ["None"]}
 
+_ROLES = {ast.BoolOp: "test", ast.Return: "answer"}
+
 Variable = tuple[ast.expr, Kinds]
-
-
-def may_fit(kinds: Kinds, others: Kinds) -> bool:
-    return not (kinds and others) or not kinds.isdisjoint(others)
 
 
 @dataclass(eq=False)
@@ -34,6 +32,12 @@ class Site:
     block: list[Any] = field(default_factory=list)
     in_loop: bool = False
     kinds: Kinds = frozenset()
+
+    @property
+    def role(self) -> str:
+        """Where an expression stands, if that says what it is for."""
+        fields = (e for e in ("test", "iter") if self.node is getattr(self.parent, e, None))
+        return _ROLES.get(type(self.parent)) or next(fields, "")
 
 
 class Survey:
@@ -74,7 +78,7 @@ class Survey:
         known = self._variables[site.scope] | self._variables[site.statement]
         if site.scope is not self.tree and "self" in known:
             known |= self._variables[_SELF]
-        return [node for node, held in known.values() if may_fit(held, kinds)]
+        return [node for node, held in known.values() if held & kinds or not (held and kinds)]
 
     @cached_property
     def unread_variables(self) -> set[str]:

@@ -90,8 +90,8 @@ class Trials(Meter):
             usual, steps = probe.allowance, self.steps
             probe.allowance = max(usual, patience)
             self._load(watched, -1)
-            scores[probe], _ = self._run(probe)
-            if self._error[0].startswith("Endless"):
+            scores[probe], behaviour = self._run(probe)
+            if behaviour == _ENDLESS:
                 probe.allowance, patience = usual, 0
             else:
                 probe.allowance = max(usual, 3 * (self.steps - steps))
