@@ -35,12 +35,20 @@ Attempt = tuple[Submission, str]
 """With the exercise to grade."""
 
 
-def main(data: Path | None = None, *, sample: int = 10**6, alone: bool = False) -> None:
-    """`sample` is for each assignment. With `alone`, the questions have no alternatives."""
+def main(
+    data: Path | None = None, *, sample: int = 10**6, alone: bool = False, held_out: bool = False
+) -> None:
+    """`sample` is for each assignment. With `alone`, the questions have no alternatives.
+
+    `held_out` takes only the random fifth that the search wasn't developed on.
+    """
     print("| Assignment | Wrong | Repaired | Patch | Seconds each |\n|---|--:|--:|--:|--:|")
     patches, seconds = list[float | None](), 0.0
     with TemporaryDirectory() as course:
         for assignment, wrong in real(data, Path(course), alone) if data else listed():
+            if held_out:
+                random.Random(15).shuffle(wrong)
+                del wrong[len(wrong) // 5 :]
             chosen = random.Random(0).sample(wrong, min(sample, len(wrong)))
             outcomes, spent = repaired(assignment, chosen)
             sizes = [patch_size(*each) for each in outcomes]

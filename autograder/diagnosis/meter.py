@@ -33,9 +33,11 @@ class Meter:
         raise Endless
 
     def _enter(self) -> None:
-        if sys._getframe(2).f_code.co_filename != FILE:
+        own, caller = sys._getframe(1), sys._getframe(2).f_code
+        if caller.co_filename != FILE:
             self.renew()
-        self._step()
+        arguments = own.f_locals.values() if caller is own.f_code else ()  # they may grow
+        self._step(max(arguments, key=sys.getsizeof, default=None))
 
     def _step(self, value: Any = None) -> Any:
         self.steps += 1
@@ -56,7 +58,7 @@ def _metered(node: Any, driving: set[str] | None) -> Any:
     `driving` are the names in the heads of the loops around it, if there are any.
     """
     if is_loop := isinstance(node, ast.For | ast.While):
-        driving = names_in(getattr(node, "iter", None) or node.test) | (driving or set())
+        driving = names_in(vars(node).get("iter") or vars(node)["test"]) | (driving or set())
     blocks = {field: [_metered(e, driving) for e in block] for field, block in blocks_of(node)}
     if is_loop or isinstance(node, ast.FunctionDef):
         blocks["body"].insert(0, _STEP if is_loop else _ENTER)

@@ -46,6 +46,13 @@ def test_an_edit_names_its_line_and_the_rest_keeps_its_layout(tutor):
     assert not result.awaits_repair and not result.repair.is_withheld
 
 
+def test_faults_that_hide_each_other_are_mended_together_and_each_is_named(tutor):
+    body = "for n in range(1, len(seq)):\n    if seq[n] == x:\n        return n + 1\nreturn -1"
+    repair = tutor("position", body, repair=True).repair
+    assert "for n in range(" in repair.code and tutor("position", body, repair.code).score == 2
+    assert "a term too many" in " ".join(edit.slip for edit in repair.edits)
+
+
 def test_a_helper_is_repaired(tutor):
     helper = "def squared(values):\n    return values * 2"
     result = tutor("error", "return scale * np.mean(squared(X @ w - y))", helper, repair=True)
@@ -75,8 +82,14 @@ def test_a_method_is_repaired_beside_a_wrong_earlier_one(tutor):
     assert edit.after.strip() == "return x - self.share * self.mean"
 
 
-def test_the_solution_is_never_pasted(tutor):
-    body = "kept = []\nfor i in range(3):\n    kept.append(i * i + len(kept))\nreturn kept"
+@pytest.mark.parametrize(
+    "body",
+    [
+        "kept = []\nfor i in range(3):\n    kept.append(i * i + len(kept))\nreturn kept",
+        "return [0]",
+    ],
+)
+def test_the_solution_is_never_pasted(tutor, body):
     assert tutor("distinct", body, repair=True).repair is None
 
 

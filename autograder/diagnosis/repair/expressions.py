@@ -27,10 +27,6 @@ _FAMILIES = [
     "inv pinv",
     "split array_split",
 ]
-_NEIGHBOURS = defaultdict[str, list[str]](list)
-for _family in map(str.split, _FAMILIES):
-    for _name in _family:
-        _NEIGHBOURS[_name] += [other for other in _family if other != _name]
 _CALL = fill("f(reverse=True, axis=0, axis=1, keepdims=True, replace=False, dtype=float)")
 
 
@@ -106,11 +102,7 @@ def _is_pointless(site: Site, new: Any) -> bool:
 
 def _altered(site: Site, survey: Survey) -> edits.Edits:
     node = site.node
-    if (
-        "int" in site.kinds
-        and not isinstance(site.parent, ast.Expr)
-        and type(node) is not ast.Constant
-    ):
+    if "int" in site.kinds and type(site.parent) is not ast.Expr and type(node) is not ast.Constant:
         yield from (fill(text, node) for text in ("_ + 1", "_ - 1"))
     if site.role == "test" and not isinstance(node, ast.Compare | ast.UnaryOp):
         yield fill("not _", node)
@@ -136,8 +128,8 @@ def _altered(site: Site, survey: Survey) -> edits.Edits:
                 rest = [each for each in values if each is not value]
                 yield but(node, values=rest) if rest[1:] else rest[0]
         case ast.Call(function, args, keywords):
-            for other in _NEIGHBOURS.get(callee(node), ()):
-                yield edits.calling(node, other)
+            for family in (names for names in map(str.split, _FAMILIES) if callee(node) in names):
+                yield from (edits.calling(node, name) for name in family if name != callee(node))
             for part in (*args, *keywords):
                 yield rebuilt(node, {part: []})
             inner = [*args, getattr(function, "value", None)]
@@ -171,8 +163,7 @@ def _replaced(site: Site, survey: Survey) -> edits.Edits:
         values = survey.plain_answers
     elif isinstance(node, ast.Constant):
         values = ["True", "False"] if type(node.value) is bool else ["0", "1", "2", "-1"]
-        if type(node.value) is float and 0 < abs(node.value) < 0.1:  # a guard or a tolerance
-            values = ["0", "1e-12", "1e-6"]
+        values += ["1e-12"] * (type(node.value) is float)  # a guard or a tolerance
     else:
         values = ["[]", "0"] if isinstance(site.parent, ast.Assign) else []
     yield from map(fill, values)

@@ -3,12 +3,21 @@
 import ast
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from autograder.diagnosis.repair.differences import aligned, lines_of
-from autograder.diagnosis.trees import bound_in, but, is_remark, labels_of, names_in, rebuilt
+from autograder.diagnosis.trees import (
+    Changes,
+    bound_in,
+    but,
+    is_remark,
+    labels_of,
+    names_in,
+    rebuilt,
+)
 
 MOST_ALIGNED = 10
-"""Of one function's versions, which are chosen by their labels alone."""
+"""So many versions are chosen, by their kinds of node alone, for a closer look."""
 
 Versions = Sequence[dict[str, ast.FunctionDef]]
 """The functions of each, by name."""
@@ -19,17 +28,18 @@ def grafts(tree: ast.Module, versions: Versions) -> list[ast.Module]:
     own = functions_in(tree)
     found = []
     for version in sorted(versions, key=lambda each: _unlikeness(own, each))[:MOST_ALIGNED]:
-        changes = {own[name]: [_renamed(version[name], own[name])] for name in own.keys() & version}
-        graft = ast.fix_missing_locations(rebuilt(tree, dict(changes)))
+        changes: Changes = {own[e]: _renamed(version[e], own[e]) for e in own.keys() & version}
+        graft = ast.fix_missing_locations(rebuilt(tree, changes))
         shared, _ = aligned(list(lines_of(tree.body)), list(lines_of(graft.body)))
         found += [(len(labels_of(graft)) - 2 * shared, graft)] * bool(changes)
     return [graft for _, graft in sorted(found, key=lambda each: each[0])]
 
 
 def functions_in(tree: ast.Module) -> dict[str, ast.FunctionDef]:
+    owners: list[Any] = [tree, *(each for each in tree.body if isinstance(each, ast.ClassDef))]
     return {
         f"{getattr(owner, 'name', '')}.{node.name}".lstrip("."): node
-        for owner in (tree, *(each for each in tree.body if isinstance(each, ast.ClassDef)))
+        for owner in owners
         for node in owner.body
         if isinstance(node, ast.FunctionDef)
     }
@@ -62,9 +72,10 @@ def _renamed(model: ast.FunctionDef, own: ast.FunctionDef) -> ast.FunctionDef:
         names[name] = name + "_" * (name in names.values())
     body = rebuilt(ast.Module([each for each in model.body if not is_remark(each)], []), {})
     for node in ast.walk(body):
-        for field in ("id", "arg") if isinstance(node, ast.Name | ast.arg) else ():
-            if (name := vars(node).get(field)) in names:
-                setattr(node, field, names[name])
+        if isinstance(node, ast.Name):
+            node.id = names.get(node.id, node.id)
+        elif isinstance(node, ast.arg):
+            node.arg = names.get(node.arg, node.arg)
     has_as_many = len(own.args.args) == len(model.args.args)
     args = but(own.args, defaults=model.args.defaults) if has_as_many else own.args
     return but(own, args=args, body=body.body)

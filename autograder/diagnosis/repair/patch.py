@@ -50,8 +50,8 @@ class Patch:
         hunks = [(i - 1, j, k - 1, m) if i == len(old) else (i, j, k, m) for i, j, k, m in hunks]
 
         def distance(hunk: tuple[int, ...], line: float) -> float:
-            numbers = [number for number, _ in old[hunk[0] : hunk[1]]] or [old[hunk[0]][0] - 0.5]
-            return min(abs(number - line) for number in numbers)
+            numbers: list[float] = [number for number, _ in old[hunk[0] : hunk[1]]]
+            return min(abs(each - line) for each in numbers or [old[hunk[0]][0] - 0.5])
 
         words = defaultdict[tuple[int, ...], list[str]](list)
         for slip in slips:

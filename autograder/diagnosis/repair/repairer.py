@@ -38,7 +38,7 @@ from autograder.sandbox.watch import Halt
 log = logging.getLogger(__name__)
 
 FIRST_PROBES = 12
-WORK_OF_A_CHECK = 4_000
+WORK_OF_A_CHECK, WORK_OF_A_CASE = 3_000, 30
 WEIGHT_OF_STAND_INS = 25
 
 
@@ -114,6 +114,7 @@ class Repairer:
             return False
         for rehearsal in rehearsals:
             bench.work += WORK_OF_A_CHECK * bench.heft
+            bench.work += WORK_OF_A_CASE * bench.weight * len(rehearsal.cases)
             verdict = self._judge.verdict(rehearsal, process)
             if verdict.halt:
                 raise verdict.halt

@@ -23,7 +23,8 @@ def reworded(function: ast.FunctionDef, others: Functions) -> list[ast.FunctionD
     for version in versions:
         for changes in _steps(version, others) if len(versions) < MOST_VERSIONS else ():
             new = ast.fix_missing_locations(rebuilt(version, changes))
-            if (text := _text(new)) not in texts:
+            may_skip_its_count = "while " in (text := _text(new)) and "continue" in text
+            if text not in texts and not may_skip_its_count:
                 versions.append(new)
                 texts.add(text)
     return versions

@@ -4,15 +4,17 @@ import ast
 from collections.abc import Callable
 
 from autograder.diagnosis.repair.bench import Bench
-from autograder.diagnosis.repair.differences import Change, Difference
+from autograder.diagnosis.repair.differences import Change, Difference, lines_of
 from autograder.diagnosis.repair.drafts import Draft
 from autograder.diagnosis.trees import labels_of
 
 ALWAYS_SMALL, SMALL_SHARE = 9, 0.5
 """A repair may change this many nodes, or this share of them."""
-FEW, SURVIVING_SHARE = 4, 0.4
-"""If it adds more than a few nodes, this share of the student's must still be at work."""
-WORK_OF_SHORTENING = 120_000
+LEAST_SURVIVING, SURVIVING_SHARE = 3, 1 / 3
+"""If it adds code, so much of the student's must still be there, not counting signatures."""
+FEW = 4
+"""If it adds more nodes than this, the student's count only where they still do something."""
+MOST_SHORTENINGS = 60
 TRIES = 3
 
 Test = Callable[[ast.Module], bool]
@@ -41,8 +43,10 @@ class Selection:
         for is_right in [agrees] * TRIES if agrees(tree) else [self.passes] * self.passes(tree):
             shorter = self._shortened(whole, is_right)
             difference = Difference(self._start, shorter)
-            size, removed, added = difference.count()
-            cost = added + removed / 2 + len(difference.changes)
+            size, _, added = difference.count()
+            cost = sum(
+                1 + (each not in difference.moves) * _cost(each) for each in difference.changes
+            )
             if size > self.room or cost >= self.cost:
                 return
             if self.passes(shorter):
@@ -53,9 +57,9 @@ class Selection:
     def _shortened(self, difference: Difference, is_right: Test) -> ast.Module:
         """Without the changes that it can spare, unless that brings back a hollow block."""
         groups, kept = difference.groups(), frozenset(difference.changes)
-        tried, limit = {kept, frozenset[Change]()}, self._bench.work + WORK_OF_SHORTENING
+        tried = {kept, frozenset[Change]()}
         for group in groups * 2:  # one change may have been needed only for another
-            if (rest := kept - group) not in tried and self._bench.work < limit:
+            if (rest := kept - group) not in tried and len(tried) < MOST_SHORTENINGS:
                 tried.add(rest)
                 if (tree := difference.applied(rest, is_strict=True)) and is_right(tree):
                     kept = rest
@@ -70,5 +74,12 @@ class Selection:
                 if change.line.parent and is_right(emptying.applied(idle | cut)):
                     idle |= cut
                     break
-        surviving = self._nodes - Difference(self._start, emptying.applied(idle)).count()[1]
-        return surviving >= max(added / 2, SURVIVING_SHARE * self._nodes * (added > FEW))
+        own = sum(len(e.labels) for e in lines_of(self._start.body) if not hasattr(e.node, "name"))
+        surviving = own - Difference(self._start, emptying.applied(idle)).count()[1]
+        return not added or surviving >= max(LEAST_SURVIVING, added / 2, SURVIVING_SHARE * own)
+
+
+def _cost(change: Change) -> float:
+    """To drop a term is plainer than to switch it off, however large it is."""
+    removed, added = (each.total() for each in change.labels)
+    return 1 if change.new and not added else added + removed / 2

@@ -15,10 +15,11 @@ MOST_IN_A_LINE = 2
 _LINES = {ast.Return: "`return`", ast.Break: "`break`", ast.Continue: "`continue`"}
 _LINES |= {ast.If: "condition", ast.For: "loop", ast.While: "loop", ast.Import: "import"}
 _LINES |= {ast.Assign: "assignment", ast.AugAssign: "update", ast.FunctionDef: "signature"}
-_STEPS = {ast.Add: "term", ast.Sub: "term", ast.Mult: "factor", ast.MatMult: "factor"}
+_STEPS: dict[type, str] = {ast.Add: "term", ast.Sub: "term", ast.Mult: "factor"}
 _STEPS |= {ast.Div: "division", ast.Pow: "power", ast.USub: "minus sign", ast.Not: "`not`"}
 _STEPS |= {ast.And: "condition", ast.Or: "condition", ast.IfExp: "condition", ast.Call: "call"}
 _STEPS |= {ast.Subscript: "index or slice", ast.List: "pair of list brackets"}
+_STEPS |= {ast.MatMult: "factor", ast.FloorDiv: "division"}
 _PLACES = {"test": "condition", "iter": "sequence to loop over", "slice": "index or slice"}
 _PLACES |= {"func": "function", "op": "operator", "ops": "comparison", "args": "argument"}
 
