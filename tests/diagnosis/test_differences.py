@@ -82,6 +82,11 @@ def test_rewordings_do_what_the_original_does(body):
     assert others and all(answer(each) == answer(first) for each in others)
 
 
+def test_a_docstring_is_no_slip():
+    found = difference('"Adds."\nreturn a - b', '"Adds."\nreturn a + b')
+    assert [each.words for each in slips_of(found)] == ["a wrong operator"]
+
+
 def test_a_graft_takes_the_names_of_the_student():
     model = ast.parse("def f(x, y):\n t = 0\n for v in x:\n  t += v * y\n return t")
     [graft] = grafts(function("n = 1\nfor e in a:\n  n += e\nreturn n"), [functions_in(model)])

@@ -87,6 +87,7 @@ def test_a_method_is_repaired_beside_a_wrong_earlier_one(tutor):
     [
         "kept = []\nfor i in range(3):\n    kept.append(i * i + len(kept))\nreturn kept",
         "return [0]",
+        "return [each for each in items[:] + items[:1] + items[1:] if each or not each]",
     ],
 )
 def test_the_solution_is_never_pasted(tutor, body):

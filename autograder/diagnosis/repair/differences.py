@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
 
-from autograder.diagnosis.trees import ANYWHERE, but, is_remark, labels_of, names_in, rebuilt
+from autograder.diagnosis.trees import ANYWHERE, but, labels_of, names_in, rebuilt
 
 _FAMILIES: list[Any] = [ast.If | ast.For | ast.While, ast.With, ast.FunctionDef, ast.ClassDef]
 """Statements with a body. Each can take the place only of another in its family."""
 _ELSE = ast.Pass()
+_IDLE: list[list[str]] = [[], ["Pass"]]
+"""The labels of a docstring and of `pass`. Neither is ever worth adding."""
 
 
 @dataclass(eq=False)
@@ -97,9 +99,9 @@ class Difference:
         self.changes: list[Change] = []
         for first, second in pairs:
             if not first:
-                self.changes += [Change(second, new=second.node)] * (second.labels != ["Pass"])
+                self.changes += [Change(second, new=second.node)] * (second.labels not in _IDLE)
             elif not second:
-                self.changes += [Change(first, first.node)] * (not is_remark(first.node))
+                self.changes += [Change(first, first.node)] * bool(first.labels)
             else:
                 self.changes += _parts(first, first.node, second.node)
                 self.changes += [Change(first)] * (first.parent is not self.new_parents[first])
@@ -161,11 +163,22 @@ class Difference:
                 found |= {old, new}
         return found
 
-    def count(self) -> tuple[int, int, int]:
-        """How many nodes it touches, how many it takes away, and how many it adds."""
-        real = [each for each in self.changes if each not in self.moves and (each.old or each.new)]
-        removed, added = (sum(each.labels[side].total() for each in real) for side in (0, 1))
-        return sum(each.size for each in real) + len(self.changes) - len(real), removed, added
+    @property
+    def edits(self) -> list[Change]:
+        """The changes that do more than move a line."""
+        return [each for each in self.changes if (each.old or each.new) and each not in self.moves]
+
+    @cached_property
+    def labels(self) -> tuple[Counter[str], Counter[str]]:
+        """Those that go, and those that come."""
+        gone, come = (sum((e.labels[side] for e in self.edits), Counter[str]()) for side in (0, 1))
+        return gone, come
+
+    @property
+    def size(self) -> float:
+        """A change that only takes code away counts for less, since it gives nothing away."""
+        sizes = [each.size if each.labels[1] else each.size * 2 / 3 for each in self.edits]
+        return sum(sizes) + len(self.changes) - len(sizes)
 
 
 def _parts(line: Line, old: Any, new: Any) -> list[Change]:

@@ -10,7 +10,6 @@ from autograder.diagnosis.trees import (
     Changes,
     bound_in,
     but,
-    is_remark,
     labels_of,
     names_in,
     rebuilt,
@@ -70,7 +69,7 @@ def _renamed(model: ast.FunctionDef, own: ast.FunctionDef) -> ast.FunctionDef:
             names[name] = other
     for name in sorted(theirs - names.keys()):
         names[name] = name + "_" * (name in names.values())
-    body = rebuilt(ast.Module([each for each in model.body if not is_remark(each)], []), {})
+    body = rebuilt(ast.Module(model.body, []), {})
     for node in ast.walk(body):
         if isinstance(node, ast.Name):
             node.id = names.get(node.id, node.id)

@@ -1,11 +1,15 @@
 """What the solution and its alternatives offer to a repair."""
 
 import ast
+from collections import Counter
 
 from autograder.course.assignment import Assignment, Exercise
 from autograder.diagnosis.repair.grafts import functions_in
 from autograder.diagnosis.repair.rewordings import reworded
 from autograder.diagnosis.signs import functions_behind
+from autograder.diagnosis.trees import bound_in, labels_of
+
+PASTED_SHARE = 0.8
 
 
 class Models:
@@ -13,6 +17,7 @@ class Models:
         sources = [assignment.sources[exercise.file]]
         sources += assignment.alternatives.values() if exercise.file == assignment.main_file else ()
         self.versions: list[dict[str, ast.FunctionDef]] = []
+        self._work: list[Counter[str]] = []
         keywords: dict[str, ast.keyword] = {}
         for tree in map(ast.parse, sources):
             functions = functions_in(tree)
@@ -22,7 +27,14 @@ class Models:
                 self.versions += [own | {exercise.name: e} for e in reworded(function, functions)]
             else:
                 self.versions.append(own)
+            for each in behind[:1]:
+                variables = {*bound_in(each)}
+                self._work.append(Counter(e for e in labels_of(*each.body) if e not in variables))
             for node in (part for each in behind for part in ast.walk(each)):
                 if isinstance(node, ast.keyword) and node.arg:
                     keywords[ast.dump(node)] = node
         self.keywords = list(keywords.values())
+
+    def is_pasted(self, added: Counter[str]) -> bool:
+        """Whether these labels are nearly all that a right version is made of."""
+        return any((each & added).total() >= PASTED_SHARE * each.total() > 0 for each in self._work)

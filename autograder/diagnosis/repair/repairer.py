@@ -102,7 +102,7 @@ class Repairer:
             bench.work = 0  # an endless loop has just used up much of it
             bench.weight = max(bench.weight, WEIGHT_OF_STAND_INS * bool(relay.called))
             passes = partial(self._passes, bench, process, rehearsals)
-            selection = Selection(bench, passes, start.tree)
+            selection = Selection(bench, self._models(exercise), passes, start.tree)
             Search(bench, self._models(exercise), selection, start).run()
         return selection.best if selection else None
 

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from autograder.diagnosis.repair.bench import Bench
 from autograder.diagnosis.repair.differences import Change, Difference, lines_of
 from autograder.diagnosis.repair.drafts import Draft
+from autograder.diagnosis.repair.models import Models
 from autograder.diagnosis.trees import labels_of
 
 ALWAYS_SMALL, SMALL_SHARE = 9, 0.5
-"""A repair may change this many nodes, or this share of them."""
+"""The `size` of a repair may be this many nodes, or this share of them."""
 LEAST_SURVIVING, SURVIVING_SHARE = 3, 1 / 3
 """If it adds code, so much of the student's must still be there, not counting signatures."""
 FEW = 4
@@ -21,9 +22,10 @@ Test = Callable[[ast.Module], bool]
 
 
 class Selection:
-    def __init__(self, bench: Bench, passes: Test, start: ast.Module) -> None:
+    def __init__(self, bench: Bench, models: Models, passes: Test, start: ast.Module) -> None:
         """`passes` asks the checks. If they fail a draft, the bench may gain probes."""
         self._bench, self._asks_checks, self._start = bench, passes, start
+        self._models = models
         self._nodes = len(labels_of(start))
         self._verdicts: dict[str, bool] = {}
         self.room = max(ALWAYS_SMALL, SMALL_SHARE * self._nodes)
@@ -38,19 +40,24 @@ class Selection:
     def offer(self, tree: ast.Module) -> None:
         """The probes are quick, and learn from each miss. The checks have the last word."""
         agrees, whole = self._bench.agrees, Difference(self._start, tree)
-        if whole.count()[2] > min(1.5 * self.room, 3 * self.cost):
+        if whole.labels[1].total() > min(1.5 * self.room, 3 * self.cost):
             return
-        for is_right in [agrees] * TRIES if agrees(tree) else [self.passes] * self.passes(tree):
+        tests = [agrees] * TRIES if agrees(tree) else []
+        if not tests and not self.passes(tree):
+            return
+
+        def is_proven(version: ast.Module) -> bool:
+            return (not tests or agrees(version)) and self.passes(version)
+
+        for is_right in (*tests, is_proven):
             shorter = self._shortened(whole, is_right)
             difference = Difference(self._start, shorter)
-            size, _, added = difference.count()
-            cost = sum(
-                1 + (each not in difference.moves) * _cost(each) for each in difference.changes
-            )
-            if size > self.room or cost >= self.cost:
+            added = difference.labels[1]
+            cost = len(difference.changes) + sum(map(_cost, difference.edits))
+            if difference.size > self.room or cost >= self.cost or self._models.is_pasted(added):
                 return
             if self.passes(shorter):
-                if self._survives(shorter, added, is_right):
+                if self._survives(shorter, added.total(), is_proven):
                     self.best, self.cost = shorter, cost
                 return
 
@@ -75,7 +82,7 @@ class Selection:
                     idle |= cut
                     break
         own = sum(len(e.labels) for e in lines_of(self._start.body) if not hasattr(e.node, "name"))
-        surviving = own - Difference(self._start, emptying.applied(idle)).count()[1]
+        surviving = own - Difference(self._start, emptying.applied(idle)).labels[0].total()
         return not added or surviving >= max(LEAST_SURVIVING, added / 2, SURVIVING_SHARE * own)
 
 

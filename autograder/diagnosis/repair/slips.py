@@ -97,10 +97,9 @@ def _of_a_part(old: Any, new: Any, line: Any) -> str:
         return f"a missing {step}"
     if step := _step(old, new):
         return _with_article(f"{step} too many")
-    if isinstance(old, ast.Call) and isinstance(new, ast.Call) and _holds(new.func, old.func):
+    if isinstance(old, ast.Call) and isinstance(new, ast.Call) and _is_same(new.func, old.func):
         ours, theirs = ({*map(ast.dump, [*each.args, *each.keywords])} for each in (old, new))
-        if ours < theirs:
-            return "a missing argument"
+        return "a missing argument" if ours < theirs else "a call with the wrong arguments"
     place = "value to return" if isinstance(parent, ast.Return) else _PLACES.get(field)
     return f"a wrong {place or 'expression'}"
 
@@ -109,14 +108,18 @@ def _step(outer: Any, inner: ast.AST) -> str | None:
     """What an expression does to one of its operands, if that is one."""
     owner = getattr(getattr(outer, "func", None), "value", outer)
     operands = [outer.value] if hasattr(outer, "value") else [owner, *ast.iter_child_nodes(outer)]
-    if not any(isinstance(e, ast.AST) and ast.dump(e) == ast.dump(inner) for e in operands):
+    if not any(isinstance(e, ast.AST) and _is_same(e, inner) for e in operands):
         return None
     is_transposed = getattr(outer, "attr", "") == "T"
     return "transpose" if is_transposed else _STEPS.get(type(getattr(outer, "op", outer)))
 
 
 def _holds(outer: ast.AST, inner: ast.AST) -> bool:
-    return ast.dump(inner) in map(ast.dump, ast.walk(outer))
+    return any(_is_same(each, inner) for each in ast.walk(outer))
+
+
+def _is_same(first: ast.AST, second: ast.AST) -> bool:
+    return ast.dump(first) == ast.dump(second)
 
 
 def _holders(node: ast.AST, line: ast.AST) -> Iterator[tuple[Any, str]]:
