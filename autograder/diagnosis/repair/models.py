@@ -27,9 +27,10 @@ class Models:
                 self.versions += [own | {exercise.name: e} for e in reworded(function, functions)]
             else:
                 self.versions.append(own)
-            for each in behind[:1]:
-                variables = {*bound_in(each)}
-                self._work.append(Counter(e for e in labels_of(*each.body) if e not in variables))
+            parts = [function] if function else behind
+            variables = {name for each in parts for name in bound_in(each)}
+            labels = labels_of(*(node for each in parts for node in each.body))
+            self._work.append(Counter(each for each in labels if each not in variables))
             for node in (part for each in behind for part in ast.walk(each)):
                 if isinstance(node, ast.keyword) and node.arg:
                     keywords[ast.dump(node)] = node

@@ -1,6 +1,7 @@
 """Other ways to write a right version. They need only be likely to work, since each is tried."""
 
 import ast
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from textwrap import indent
@@ -58,7 +59,7 @@ def _statements(node: Any, index: str) -> Iterator[str]:
 
     match node:
         case ast.For(ast.Name(i), ast.Call(ast.Name("range"), [*start, stop]), body):
-            if not start and (items := _text(stop).removeprefix("len(")[:-1]).isidentifier():
+            for items in re.findall(r"^len\((\w+)\)$", _text(stop)) if not start else ():
                 swaps = {f"{items}[{i}]": f"item_{i}"}
                 yield f"for {i}, item_{i} in enumerate({items}):{block(body, swaps)}"
             first = _text(start[0]) if start else 0
