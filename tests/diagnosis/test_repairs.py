@@ -67,6 +67,8 @@ def test_a_variable_is_repaired_but_not_given_away(tutor):
 
     assert "argmin" in repair("best = int(np.argmax(LOSSES))").code
     assert repair("best = 2") is None
+    # To make the last line raise would leave the right value, and mend nothing.
+    assert "argmin" in repair("best = 1\nbest = int(np.argmax(LOSSES, axis=0))").code
 
 
 def test_a_notebook_is_repaired(tutor):

@@ -86,10 +86,8 @@ class Bench:
         return survey
 
     def install(self, tree: ast.Module) -> bool:
-        """For the checks to call. False if it doesn't compile."""
-        if code := _code(tree):
-            self._call("install", code)
-        return bool(code)
+        """For the checks to call. False if it doesn't compile or load."""
+        return bool((code := _code(tree)) and self._call("install", code))
 
     def agrees(self, tree: ast.Module) -> bool:
         """Whether there are probes, and it gives their answers."""

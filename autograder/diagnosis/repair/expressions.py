@@ -85,6 +85,8 @@ def _at(site: Site, twins: list[ast.AST], new: ast.AST) -> Iterator[Edit]:
 
 def _is_pointless(site: Site, new: Any) -> bool:
     """As `x <= x` and `x * 1` are. They only switch code off, which other edits do in the open."""
+    if isinstance(site.parent, ast.Expr):
+        return not isinstance(new, ast.Call)
     parent = new if isinstance(new, ast.BinOp) else site.parent
     operands = [new if e is site.node else e for e in ast.iter_child_nodes(parent)]
     if isinstance(parent, ast.Compare) and isinstance(new, ast.Call) and callee(new) == "sorted":

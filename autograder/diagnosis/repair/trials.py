@@ -3,7 +3,6 @@
 import marshal
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from types import CodeType
 from typing import Any
@@ -68,13 +67,14 @@ class Trials(Meter):
     def add(self, probes: list[Any]) -> None:
         self._probes[:0] = [Probe(*each) for each in probes]
 
-    def install(self, code: bytes) -> None:
-        """For the checks to call."""
+    def install(self, code: bytes) -> bool:
+        """For the checks to call. False if it raises, and so leaves an earlier value in place."""
         self.allowance, self._is_checked = STEPS_OF_A_CHECK, True
-        self._load(marshal.loads(code), -1)
+        has_loaded = self._load(marshal.loads(code), -1)
         self.front.update(
             {name: self._names[name] for name in self._exercises & self._names.keys()}
         )
+        return has_loaded
 
     def run_out(self) -> None:
         if self._is_checked:  # the check's later cases mustn't each take as long
@@ -143,15 +143,18 @@ class Trials(Meter):
         self._load(schema, edit)
         return map(self._run, self._probes)
 
-    def _load(self, code: CodeType, edit: int) -> None:
+    def _load(self, code: CodeType, edit: int) -> bool:
         self._names["__edit__"] = edit
         stand_ins = [(self._names.get(owner), owner, name) for owner, name in self._methods]
         self.renew()
-        with suppress(Exception, Endless):  # the version before it stays, and the checks will tell
+        try:
             exec(code, self._names)
+        except (Exception, Endless):
+            return False
         for old, owner, name in stand_ins:
             if old and name in vars(old):
                 setattr(self._names[owner], name, vars(old)[name])
+        return True
 
     def _run(self, probe: Probe) -> Outcome:
         self._runs += probe.runs
