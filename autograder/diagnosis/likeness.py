@@ -111,4 +111,4 @@ def _of_numbers(got: Any, want: Any) -> float:
     length, wanted = np.sqrt(got @ got) + FLOOR, np.sqrt(want @ want) + FLOOR
     direction = (got @ want / length / wanted) ** 16 if got.size > 1 else 0.5
     nearness = 1 / (1 + 3 * np.sqrt((got - want) @ (got - want)) / (length + wanted))
-    return float(np.nan_to_num(0.3 + 0.25 * direction + 0.3 * nearness))
+    return float(np.nan_to_num(0.3 + 0.25 * direction + 0.3 * nearness, nan=0.2))
