@@ -55,10 +55,10 @@ def compile_metered(module: ast.Module) -> CodeType:
 def _metered(node: Any, driving: set[str] | None) -> Any:
     """Calls and turns of loops take a step. So do values that may grow in a loop, by their size.
 
-    `driving` are the names in the heads of the loops around it, if there are any.
+    `driving` are the names that the loops around it go over, or None outside any loop.
     """
     if is_loop := isinstance(node, ast.For | ast.While):
-        driving = names_in(vars(node).get("iter") or vars(node)["test"]) | (driving or set())
+        driving = (driving or set()) | (names_in(node.iter) if type(node) is ast.For else set())
     blocks = {field: [_metered(e, driving) for e in block] for field, block in blocks_of(node)}
     if is_loop or isinstance(node, ast.FunctionDef):
         blocks["body"].insert(0, _STEP if is_loop else _ENTER)

@@ -134,7 +134,8 @@ def _altered(site: Site, survey: Survey) -> edits.Edits:
                 yield from (edits.calling(node, name) for name in family if name != callee(node))
             for part in (*args, *keywords):
                 yield rebuilt(node, {part: []})
-            inner = [*args, getattr(function, "value", None)]
+            deeper = (each for part in args for each in ast.walk(part) if type(each) is ast.Name)
+            inner = dict.fromkeys([*args, *deeper, getattr(function, "value", None)])
             yield from (each for each in inner if each in survey.kinds)
         case ast.Subscript(value):
             yield value
