@@ -46,6 +46,13 @@ def test_an_edit_names_its_line_and_the_rest_keeps_its_layout(tutor):
     assert not result.awaits_repair and not result.repair.is_withheld
 
 
+def test_faults_that_hide_each_other_are_mended_together_and_each_is_named(tutor):
+    body = "for n in range(1, len(seq)):\n    if seq[n] == x:\n        return n + 1\nreturn -1"
+    repair = tutor("position", body, repair=True).repair
+    assert "for n in range(" in repair.code and tutor("position", body, repair.code).score == 2
+    assert "a term too many" in " ".join(edit.slip for edit in repair.edits)
+
+
 def test_a_helper_is_repaired(tutor):
     helper = "def squared(values):\n    return values * 2"
     result = tutor("error", "return scale * np.mean(squared(X @ w - y))", helper, repair=True)
@@ -60,6 +67,8 @@ def test_a_variable_is_repaired_but_not_given_away(tutor):
 
     assert "argmin" in repair("best = int(np.argmax(LOSSES))").code
     assert repair("best = 2") is None
+    # To make the last line raise would leave the right value, and mend nothing.
+    assert "argmin" in repair("best = 1\nbest = int(np.argmax(LOSSES, axis=0))").code
 
 
 def test_a_notebook_is_repaired(tutor):
@@ -75,8 +84,15 @@ def test_a_method_is_repaired_beside_a_wrong_earlier_one(tutor):
     assert edit.after.strip() == "return x - self.share * self.mean"
 
 
-def test_the_solution_is_never_pasted(tutor):
-    body = "kept = []\nfor i in range(3):\n    kept.append(i * i + len(kept))\nreturn kept"
+@pytest.mark.parametrize(
+    "body",
+    [
+        "kept = []\nfor i in range(3):\n    kept.append(i * i + len(kept))\nreturn kept",
+        "return [0]",
+        "return [each for each in items[:] + items[:1] + items[1:] if each or not each]",
+    ],
+)
+def test_the_solution_is_never_pasted(tutor, body):
     assert tutor("distinct", body, repair=True).repair is None
 
 

@@ -2,11 +2,15 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from autograder.diagnosis.repair.drafts import Draft
+from autograder.diagnosis.repair.slips import Slip
 from autograder.diagnosis.trees import but, rebuilt
 from autograder.grading.result import Edit, Place
 from autograder.loading.listing import Listing
@@ -23,14 +27,14 @@ class Patch:
         for copy, original in zip(ast.walk(tree), ast.walk(self._originals), strict=True):
             if isinstance(copy, ast.stmt):
                 vars(copy)["origin"] = original  # edits carry it along
-        self.start = Draft(tree, {})
+        self.start = Draft(tree)
 
-    def texts(self, draft: Draft) -> Iterator[tuple[ast.stmt, str, bool]]:
+    def texts(self, tree: ast.Module) -> Iterator[tuple[ast.stmt, str, bool]]:
         """Each top-level statement, its text, and whether it has changed."""
-        for node in draft.tree.body:
+        for node in tree.body:
             yield node, "\n".join(self._lines(node, "")), not _is_unchanged(node)
 
-    def edits(self, draft: Draft) -> Iterator[Edit]:
+    def edits(self, tree: ast.Module, slips: Sequence[Slip]) -> Iterator[Edit]:
         old = [
             (number, line.removeprefix(self._indent(node)))
             for node in self._originals.body
@@ -38,25 +42,29 @@ class Patch:
             if _is_code(line)
         ]
         new = [
-            line for _, text, _ in self.texts(draft) for line in text.split("\n") if _is_code(line)
+            line for _, text, _ in self.texts(tree) for line in text.split("\n") if _is_code(line)
         ]
         matcher = SequenceMatcher(None, [_bare(e) for _, e in old], list(map(_bare, new)), False)
         hunks = [each[1:] for each in matcher.get_opcodes() if each[0] != "equal"]
         # What goes in after the last line is shown with that line.
         hunks = [(i - 1, j, k - 1, m) if i == len(old) else (i, j, k, m) for i, j, k, m in hunks]
 
-        def distance(hunk: tuple[int, ...], line: int) -> int:
-            return min(abs(number - line) for number, _ in old[hunk[0] : max(hunk[1], hunk[0] + 1)])
+        def distance(hunk: tuple[int, ...], line: float) -> float:
+            numbers: list[float] = [number for number, _ in old[hunk[0] : hunk[1]]]
+            return min(abs(each - line) for each in numbers or [old[hunk[0]][0] - 0.5])
 
-        for hunk in hunks:
-            i, j, k, m = hunk
-            own = [e for e in draft.mends if min(hunks, key=lambda h: distance(h, e.line)) == hunk]
-            mends = own or [min(draft.mends, key=lambda mend: distance(hunk, mend.line))]
-            slip = ", and ".join(dict.fromkeys(mend.edit.slip for mend in mends))
+        words = defaultdict[tuple[int, ...], list[str]](list)
+        for slip in slips:
+            words[min(hunks, key=partial(distance, line=slip.line))].append(slip.words)
+        # Lines that only move along with a change are shown with it.
+        starts = [0, *[n for n, hunk in enumerate(hunks) if hunk in words][1:], len(hunks)]
+        for run in (hunks[start:end] for start, end in pairwise(starts)):
+            (i, _, k, _), (_, j, _, m) = run[0], run[-1]
             first = old[i][0]
             before = self._listing.lines[first - 1 : old[j - 1][0]] if j > i else []
             place = Place(self._listing.file, first, self._listing.label(first))
-            yield Edit(place, slip, "\n".join(before), "\n".join(new[k:m]))
+            said = ", and ".join(dict.fromkeys(each for hunk in run for each in words[hunk]))
+            yield Edit(place, said, "\n".join(before), "\n".join(new[k:m]))
 
     def _lines(self, node: Any, indent: str, keyword: str = "if") -> list[str]:
         origin: Any = getattr(node, "origin", None)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from autograder.diagnosis.trees import blocks_of, but, descendants
+from autograder.diagnosis.trees import blocks_of, but, descendants, is_remark
 
 Kinds = frozenset[str]
 """As `trials.kind_of` names them. None are known of code that wasn't reached."""
@@ -15,11 +15,9 @@ Kinds = frozenset[str]
 _PLAIN = {"int": ["0"], "float": ["0"], "bool": ["True", "False"], "list": ["[]"], "tuple": ["()"]}
 _PLAIN |= {"str": ["''"], "dict": ["{}"], "NoneType": ["None"]}
 
+_ROLES = {ast.BoolOp: "test", ast.Return: "answer"}
+
 Variable = tuple[ast.expr, Kinds]
-
-
-def may_fit(kinds: Kinds, others: Kinds) -> bool:
-    return not (kinds and others) or not kinds.isdisjoint(others)
 
 
 @dataclass(eq=False)
@@ -34,6 +32,12 @@ class Site:
     block: list[Any] = field(default_factory=list)
     in_loop: bool = False
     kinds: Kinds = frozenset()
+
+    @property
+    def role(self) -> str:
+        """Where an expression stands, if that says what it is for."""
+        fields = (e for e in ("test", "iter") if self.node is getattr(self.parent, e, None))
+        return _ROLES.get(type(self.parent)) or next(fields, "")
 
 
 class Survey:
@@ -74,7 +78,7 @@ class Survey:
         known = self._variables[site.scope] | self._variables[site.statement]
         if site.scope is not self.tree and "self" in known:
             known |= self._variables[_SELF]
-        return [node for node, held in known.values() if may_fit(held, kinds)]
+        return [node for node, held in known.values() if held & kinds or not (held and kinds)]
 
     @cached_property
     def unread_variables(self) -> set[str]:
@@ -120,7 +124,7 @@ def _sites(owner: ast.AST, scope: ast.AST, *, in_loop: bool) -> Iterator[Site]:
     for name, block in blocks_of(owner):
         is_inside = in_loop or (name == "body" and isinstance(owner, ast.For | ast.While))
         for node in block:
-            if isinstance(node, ast.stmt) and not _is_remark(node):
+            if isinstance(node, ast.stmt) and not is_remark(node):
                 yield Site(node, owner, node, scope, block, is_inside)
                 head = but(node, **{field: [] for field, _ in blocks_of(node)})
                 for parent, part in () if isinstance(node, ast.Raise) else descendants(head):
@@ -129,11 +133,6 @@ def _sites(owner: ast.AST, scope: ast.AST, *, in_loop: bool) -> Iterator[Site]:
             is_function = isinstance(node, ast.FunctionDef)
             inner = node if is_function and isinstance(scope, ast.Module) else scope
             yield from _sites(node, inner, in_loop=is_inside and not is_function)
-
-
-def _is_remark(node: ast.stmt) -> bool:
-    is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
-    return is_text or isinstance(node, ast.Global | ast.Nonlocal)
 
 
 def _is_read(node: ast.AST, parent: ast.AST) -> bool:

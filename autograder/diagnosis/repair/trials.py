@@ -3,7 +3,6 @@
 import marshal
 import zlib
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from types import CodeType
 from typing import Any
@@ -38,6 +37,8 @@ class Probe:
         self.expected, self.wants = expected, wants
         self.has_passed, self.may_change = flags
         self.allowance = 150 + len(arguments) + len(preamble)
+        self.runs = self.allowance // 150
+        """What one run counts for, since large arguments take long to build."""
         self.tolerance = 0.0
         self.likenesses: dict[bytes, float] = {}
 
@@ -59,20 +60,21 @@ class Trials(Meter):
 
     def __call__(self, method: str, *args: Any) -> tuple[Any, int, int]:
         """A method's answer, and how many runs and steps there have been so far."""
-        self._is_checked = False
+        self._is_checked, self._patience = False, 1
         with np.errstate(all="ignore"):
             return getattr(self, method)(*args), self._runs, self.steps
 
     def add(self, probes: list[Any]) -> None:
         self._probes[:0] = [Probe(*each) for each in probes]
 
-    def install(self, code: bytes) -> None:
-        """For the checks to call."""
+    def install(self, code: bytes) -> bool:
+        """For the checks to call. False if it raises, and so leaves an earlier value in place."""
         self.allowance, self._is_checked = STEPS_OF_A_CHECK, True
-        self._load(marshal.loads(code), -1)
+        has_loaded = self._load(marshal.loads(code), -1)
         self.front.update(
             {name: self._names[name] for name in self._exercises & self._names.keys()}
         )
+        return has_loaded
 
     def run_out(self) -> None:
         if self._is_checked:  # the check's later cases mustn't each take as long
@@ -88,8 +90,8 @@ class Trials(Meter):
             usual, steps = probe.allowance, self.steps
             probe.allowance = max(usual, patience)
             self._load(watched, -1)
-            scores[probe], _ = self._run(probe)
-            if self._error[0].startswith("Endless"):
+            scores[probe], behaviour = self._run(probe)
+            if behaviour == _ENDLESS:
                 probe.allowance, patience = usual, 0
             else:
                 probe.allowance = max(usual, 3 * (self.steps - steps))
@@ -108,6 +110,10 @@ class Trials(Meter):
             "names": [name for name in self._names if name not in self._replaced],
             "score": sum(scores.values()) / (len(scores) or 1),
         }
+
+    def agrees(self, code: bytes) -> bool:
+        self._patience = PATIENCE
+        return all(score == 1 for score, _ in self._outcomes(marshal.loads(code), -1))
 
     def screen(self, code: bytes, count: int, is_lenient: bool) -> list[tuple[int, float, int]]:
         """For each edit that may help: its number, its mean likeness, and its behaviour."""
@@ -131,25 +137,27 @@ class Trials(Meter):
             else:
                 score = sum(each for each, _ in outcomes) / (len(outcomes) or 1)
                 kept.append((edit, score, zlib.crc32(repr(outcomes or edit).encode())))
-        self._patience = 1
         return kept
 
     def _outcomes(self, schema: CodeType, edit: int) -> Iterator[Outcome]:
         self._load(schema, edit)
         return map(self._run, self._probes)
 
-    def _load(self, code: CodeType, edit: int) -> None:
+    def _load(self, code: CodeType, edit: int) -> bool:
         self._names["__edit__"] = edit
         stand_ins = [(self._names.get(owner), owner, name) for owner, name in self._methods]
         self.renew()
-        with suppress(Exception, Endless):  # the version before it stays, and the checks will tell
+        try:
             exec(code, self._names)
+        except (Exception, Endless):
+            return False
         for old, owner, name in stand_ins:
             if old and name in vars(old):
                 setattr(self._names[owner], name, vars(old)[name])
+        return True
 
     def _run(self, probe: Probe) -> Outcome:
-        self._runs += 1
+        self._runs += probe.runs
         self.allowance, start, self._error = probe.allowance * self._patience, self.steps, ("", 0)
         space = {name: self._names[name] for name in self._exercises if name in self._names}
         try:
