@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from autograder.diagnosis.evidence import digest
-from autograder.diagnosis.repair.slips import Slip
+from autograder.diagnosis.repair.slips import Slip, are_certain
 from autograder.diagnosis.trees import bound_in
 from autograder.grading.result import Cause, ExerciseResult
 
@@ -29,7 +29,8 @@ def cause_of_fix(result: ExerciseResult, tree: ast.Module, slips: Sequence[Slip]
     # An edit that only moves lines or swaps variables may mend quite different things.
     is_vague = not any(removed or added for _, removed, added in fixes)
     words = listed(sorted({each.words for each in slips}))
-    return cause_of(f"Their code has {words}.", fixes, is_vague and result.behaviour)
+    verb = "has" if are_certain(slips) else "may have"
+    return cause_of(f"Their code {verb} {words}.", fixes, is_vague and result.behaviour)
 
 
 def of_students(message: str) -> str:

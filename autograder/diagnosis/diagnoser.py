@@ -109,11 +109,12 @@ def _signs(seen: Behaviour, exercise: Exercise, work: Work, assignment: Assignme
         signs += column_against_flat(functions_behind(module, exercise.name), call.args)
     asked = {f"unused:{name}" for each in (call.case if call else ()) for name in each.parameters}
     signs = [s for s in signs if s.kind in asked or not s.kind.startswith("unused:")]
-    signs = [
-        s
-        for s in signs
-        if s.kind not in _harmless(assignment.sources[exercise.file], exercise.name)
-    ]
+    harmless = _harmless(assignment.sources[exercise.file], exercise.name)
+    if re.fullmatch(
+        r"(?!also)[^;]* only when `\w+` is empty", seen.conditions
+    ):  # no loop is entered
+        harmless = harmless | {"one_round", "changed_in_loop"}
+    signs = [s for s in signs if s.kind not in harmless]
     return sorted((s for s in signs if s.symptom in seen.texts), key=lambda s: not s.symptom)
 
 

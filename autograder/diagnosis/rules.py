@@ -68,7 +68,8 @@ def rule_for(answers: Answers, key: Any, wrong: list[Observation], reruns: Rerun
     is_reordered = _items(got)[1:] and all(
         _items(answers[e]) == _items(part_of(e.expected, key)) for e in (*usual, *wrong)
     )
-    return Rule("made of the right values, at times in another order") if is_reordered else None
+    words = "made of the right values in the checks, but at times in another order"
+    return Rule(words) if is_reordered else None
 
 
 def part_of(answer: Any, key: Any) -> Any:

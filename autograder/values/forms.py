@@ -132,6 +132,8 @@ class Fit:
         array = numbers_of(value) if is_numeric else array_of(value)
         if array is None:
             wanted = "a number or a regular array of numbers" if is_numeric else "a regular array"
+            if type(like) is list:
+                wanted = "a list of numbers" if like else "a list"
             return self._unfit(value, like, f"{what} should be {wanted}.")
         shaped = self._shaped(array, model)
         typed = self._typed(array if shaped is None else shaped, model, value, like)

@@ -48,7 +48,7 @@ def test_all_changes_give_the_new_version_and_none_give_the_old(old):
         ("print(a)", "return a", "a missing `return`"),
         ("a.reverse()\nreturn a", "return sorted(a)", "a statement that doesn't belong there"),
         ("a = a.append(b)", "a.append(b)", "the use of a result that is None"),
-        ("return a[0]", "if not a:\n  return 0\nreturn a[0]", "no case for an empty `a`"),
+        ("return a[0]", "if not a:\n  return 0\nreturn a[0]", "no right answer for an empty `a`"),
         (
             LOOP,
             "for e in a:\n  if e:\n    b += e\nreturn b",
@@ -59,6 +59,13 @@ def test_all_changes_give_the_new_version_and_none_give_the_old(old):
 )
 def test_a_slip_is_named_by_what_the_change_does(old, new, words):
     assert slips_of(difference(old, new))[0].words == words
+
+
+def test_a_line_that_becomes_two_is_not_called_missing():
+    slips = slips_of(
+        difference("return g(b, t, a), a", "c = np.mean((b - t @ a) ** 2) / 2\nreturn a, c")
+    )
+    assert "a missing `return`" not in [each.words for each in slips]
 
 
 @pytest.mark.parametrize(

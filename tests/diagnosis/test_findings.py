@@ -149,3 +149,9 @@ def test_a_list_of_tables_beside_a_number_is_explained(toy):
     grade = toy(right, checks, {"rows": ""}, ["pandas"])
     [result] = grade(right.replace("n * len", "(n or 1) * len")).exercises
     assert "only when `n` is 0" in result.diagnosis.message
+
+
+def test_a_loop_is_not_blamed_for_what_happens_without_items(tutor):
+    result = tutor("position", "for _ in seq:\n  return sum(item < x for item in seq)")
+    assert "`seq` is empty" in result.diagnosis.message
+    assert "second round" not in result.diagnosis.message

@@ -51,6 +51,7 @@ def test_faults_that_hide_each_other_are_mended_together_and_each_is_named(tutor
     repair = tutor("position", body, repair=True).repair
     assert "for n in range(" in repair.code and tutor("position", body, repair.code).score == 2
     assert "a term too many" in " ".join(edit.slip for edit in repair.edits)
+    assert all(edit.slip.startswith("perhaps ") for edit in repair.edits)
 
 
 def test_a_helper_is_repaired(tutor):

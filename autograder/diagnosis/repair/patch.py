@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from autograder.diagnosis.repair.drafts import Draft
-from autograder.diagnosis.repair.slips import Slip
+from autograder.diagnosis.repair.slips import Slip, are_certain
 from autograder.diagnosis.trees import but, rebuilt
 from autograder.grading.result import Edit, Place
 from autograder.loading.listing import Listing
@@ -64,6 +64,7 @@ class Patch:
             before = self._listing.lines[first - 1 : old[j - 1][0]] if j > i else []
             place = Place(self._listing.file, first, self._listing.label(first))
             said = ", and ".join(dict.fromkeys(each for hunk in run for each in words[hunk]))
+            said = said if are_certain(slips) else f"perhaps {said}"
             yield Edit(place, said, "\n".join(before), "\n".join(new[k:m]))
 
     def _lines(self, node: Any, indent: str, keyword: str = "if") -> list[str]:

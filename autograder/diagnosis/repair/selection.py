@@ -11,6 +11,8 @@ from autograder.diagnosis.trees import labels_of
 
 ALWAYS_SMALL, SMALL_SHARE = 9, 0.5
 """The `size` of a repair may be this many nodes, or this share of them."""
+MOST_ADDED = 14
+"""However long the function is. More would be a line of the solution, and not a mended one."""
 LEAST_SURVIVING, SURVIVING_SHARE = 3, 1 / 3
 """If it adds code, so much of the student's must still be there, not counting signatures."""
 FEW = 4
@@ -54,7 +56,8 @@ class Selection:
             difference = Difference(self._start, shorter)
             added = difference.labels[1]
             cost = len(difference.changes) + sum(map(_cost, difference.edits))
-            if difference.size > self.room or cost >= self.cost or self._models.is_pasted(added):
+            is_small = difference.size <= self.room and added.total() <= MOST_ADDED
+            if not is_small or cost >= self.cost or self._models.is_pasted(added):
                 return
             if self.passes(shorter):
                 if self._survives(shorter, added.total(), is_proven):

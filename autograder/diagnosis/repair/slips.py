@@ -2,7 +2,7 @@
 
 import ast
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from autograder.diagnosis.repair.differences import Change, Difference
@@ -11,6 +11,8 @@ from autograder.diagnosis.trees import callee
 
 MOST_IN_A_LINE = 2
 """With more changes than this, it is the line as a whole that is wrong."""
+MOST_CERTAIN = 3
+"""In a repair with more changes, some may only suit the others, and mend no slip of their own."""
 
 _LINES = {ast.Return: "`return`", ast.Break: "`break`", ast.Continue: "`continue`"}
 _LINES |= {ast.If: "condition", ast.For: "loop", ast.While: "loop", ast.Import: "import"}
@@ -51,7 +53,13 @@ def slips_of(difference: Difference) -> list[Slip]:
             )
             follows = is_carried or line.labels == ["else"]
             (following if follows else named).append(Slip(number, words, change))
-    return named or following
+    # A line that is rewritten as two isn't also missing.
+    there = {each.words.replace("a wrong", "a missing") for each in named if each.change.old}
+    return [each for each in named if each.change.old or each.words not in there] or following
+
+
+def are_certain(slips: Sequence[Slip]) -> bool:
+    return len(slips) <= MOST_CERTAIN
 
 
 def _of_a_line(change: Change) -> str:
@@ -61,7 +69,7 @@ def _of_a_line(change: Change) -> str:
         case None, None:
             return "a line that is indented wrongly"
         case None, ast.If(ast.UnaryOp(ast.Not(), ast.Name(name))):
-            return f"no case for an empty `{name}`"
+            return f"no right answer for an empty `{name}`"
         case None, _:
             return f"a missing {kind}"
         case _, None:
