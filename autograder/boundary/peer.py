@@ -68,7 +68,8 @@ class Peer(Objects):
             self.start_sharing()
         try:
             packed = list(map(self.pack, args))
-            return [target, operation, packed, {k: self.pack(kwargs[k]) for k in kwargs}, notes]
+            named = {name: self.pack(kwargs[name]) for name in kwargs} if kwargs else {}
+            return [target, operation, packed, named, notes]
         finally:
             self.is_sharing = False
 

@@ -23,9 +23,7 @@ class _ExactPacker(Packer):
 class Solution:
     def __init__(self, module: ModuleType, interface: Interface, *, is_seeded: bool) -> None:
         terms = (interface.terms[name] for name in interface.functions)
-        self.__pure = {
-            t.name for t in terms if not (t.changes_arguments or t.many_answers or is_seeded)
-        }
+        self.__pure = {t.name: t for t in terms if not (t.changes_arguments or is_seeded)}
         self.__module = module
         self.__answers: dict[bytes, Packed] = {}
         self.__packer = _ExactPacker()
@@ -45,12 +43,16 @@ class Solution:
             key = key_of([name, [packer.pack(each) for each in args], keywords])
         except (NoCodec, TooLarge):
             return function(*args, **kwargs)
-        if key in self.__answers:
+        # One of many right answers may be drawn at random. The rehearsal shows whether that matters.
+        terms = self.__pure.get(name)
+        if key in self.__answers and terms and not (self._is_learning and terms.many_answers):
             return packer.unpack(self.__answers[key])
         answer = function(*map(copy_of, args), **(kwargs and copy_of(kwargs)))
         if self._is_learning:
             with suppress(NoCodec, TooLarge):
-                self.__answers[key] = packer.pack(answer)
+                packed = packer.pack(answer)
+                if key_of(self.__answers.setdefault(key, packed)) != key_of(packed):
+                    self.__pure.pop(name, None)
         return answer
 
 

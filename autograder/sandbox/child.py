@@ -19,6 +19,7 @@ from autograder.sandbox.interpreter import seed_generators
 from autograder.sandbox.lender import Lender
 from autograder.sandbox.loops import watch_loops
 from autograder.sandbox.messages import Begin, Frame, Line, connect, decode, decode_list, encode
+from autograder.sandbox.other_versions import accept_old_keywords
 from autograder.sandbox.program import Program, Statement
 from autograder.sandbox.stand_ins import Borrower, borrow, remembering
 from autograder.values.codecs import codecs_of, libraries_with_codecs
@@ -53,7 +54,9 @@ class Child(Line):
         self.lender: Lender | None = None
         seed_generators(0)
         loading, program = _decode_begin(self.receive()[1:]), _decode_program(self.receive()[1:])
-        watch_loops({module.file: module.text for module in program.modules if module.text})
+        texts = {module.file: module.text for module in program.modules if module.text}
+        watch_loops(texts)
+        accept_old_keywords(texts.values())
         self.importer = Importer(program, libraries, progress)
         if loading.loans:
             self.importer.before = partial(self._keep_borrowing, loading)

@@ -194,7 +194,7 @@ class _Exercises(ModuleType):
 
     def __getattribute__(self, name: str) -> Any:
         try:
-            value = super().__getattribute__(name)
+            value = ModuleType.__getattribute__(self, name)
         except AttributeError:
             raise AttributeError(f"nothing is named `{name}`") from None
         return value.fail() if type(value) is Unavailable else value

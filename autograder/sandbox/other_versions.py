@@ -4,7 +4,7 @@ import ctypes
 import itertools
 import math
 import typing
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import wraps
 from inspect import signature
 from types import GeneratorType
@@ -52,15 +52,20 @@ def accept_other_versions() -> None:
         vars(module).setdefault(name, function)
 
 
+def accept_old_keywords(texts: Collection[str]) -> None:
+    """Only those that a submission spells, since each slows down every call of its function."""
+    for name, (old, new) in _RENAMED_KEYWORDS.items():
+        function = getattr(np, name)
+        if any(old in text for text in texts) and new in signature(function).parameters:
+            setattr(np, name, _with_old_keyword(function, old, new))
+
+
 def _restore_numpy() -> None:
     removed = {old: getattr(np, new) for new in _RENAMED for old in _RENAMED[new].split()}
     removed |= {kind.__name__: kind for kind in (int, float, complex, str, object)}
     removed |= {"asfarray": _asfarray, "in1d": _in1d, "NINF": -np.inf, "math": math}
     restored_names.update({name: removed[name] for name in removed.keys() - vars(np).keys()})
     vars(np).update(restored_names)
-    for name, (old, new) in _RENAMED_KEYWORDS.items():
-        if new in signature(function := getattr(np, name)).parameters:
-            setattr(np, name, _with_old_keyword(function, old, new))
     vars(np)["sum"] = _with_generators(np.sum)
     is_true = np.ndarray.__bool__
     _extend_arrays(

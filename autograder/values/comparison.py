@@ -1,5 +1,6 @@
 """What counts as the same answer."""
 
+import math
 from typing import Any, NoReturn
 
 import numpy as np
@@ -16,6 +17,8 @@ ROUNDINGS = 100
 """In a narrower float than the usual one, the tolerance is this many of its roundings."""
 
 VALUES_DIFFER = "The values differ."
+
+_FLOAT, _largest = np.dtype(float), np.maximum.reduce
 
 
 def assert_close(
@@ -129,6 +132,10 @@ def _are_identical(actual: Any, expected: Array) -> bool:
 
 
 def _are_near(actual: Array, expected: Array, rtol: float | None, atol: float) -> bool:
+    is_usual = actual.dtype is expected.dtype is _FLOAT and expected.size  # so the quickest way
+    if is_usual and (size := _largest(np.abs(expected), None)) < math.inf:
+        room = atol + (RELATIVE_TOLERANCE if rtol is None else rtol) * size
+        return bool(_largest(np.abs(actual - expected), None) <= room)
     if (actual == expected).all():
         return True
     if rtol is None:

@@ -81,6 +81,13 @@ class Packer:
                 parts = self.split(codec, value)
             except (TypeError, ValueError, LookupError):  # a rare variety of its type
                 return self.pack_other(value)
+            if (
+                len(parts) > 1
+                and type(parts[0]) in _USUAL_SCALARS
+                and len({*map(type, parts)}) == 1
+            ):
+                # As plain loops over arrays make them. One array is quicker than its entries.
+                return [CODED, codec.tag, [], Packer.pack_object(self, np.array(parts), depth)]
             return [CODED, codec.tag, self.pack_parts(codec, parts, depth)]
         return self.pack_other(value)
 
@@ -114,8 +121,13 @@ class Packer:
             raise TooLarge
         if packed[0] != CODED:
             return self.unpack_reference(packed, depth)
-        _, tag, parts = packed
-        if not ATOMS.issuperset(map(type, parts)):
+        _, tag, parts, *scalars = packed
+        if scalars:
+            [(_, code, shape, data)] = scalars
+            if code not in _USUAL_CODES.values():  # smaller ones would unpack to far more
+                raise ValueError("not the usual scalars")
+            parts = [*from_bytes(code, shape, data).ravel()]
+        elif not ATOMS.issuperset(map(type, parts)):
             parts = [self.unpack(part, depth + 1) for part in parts]
         return codec_tagged(tag, self.libraries).join(parts)
 

@@ -205,3 +205,16 @@ def test_code_that_needs_no_help_is_given_no_credit_for_any(two_steps):
 def test_a_stand_in_that_is_asked_the_same_again_gives_a_new_answer(two_steps):
     result = two_steps("double(x).fill(0); return double(x) + double(x)")
     assert (result.score, result.stand_ins) == (10, ("double",))
+
+
+def test_a_solution_that_draws_at_random_still_varies_within_a_check(toy):
+    right = "import random\ndef draw(n):\n    return random.randrange(n)"
+    checks = """
+        @check("draw")
+        def test_draws(student, solution):
+            "T."
+            theirs, ours = ({side.draw(3) for _ in range(60)} for side in (student, solution))
+            assert theirs == ours
+    """
+    grade = toy(right, checks, {"draw": "many_answers = true"})
+    assert [grade(code).score for code in (right, "def draw(n):\n    return 0")] == [10, 0]

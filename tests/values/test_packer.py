@@ -25,6 +25,10 @@ def across(value):
 
 @settings(max_examples=300)
 @given(values)
+@example([np.float64(0.5), np.float64("nan")])
+@example((np.int64(1), np.int64(2)))
+@example([np.True_, np.False_])
+@example([np.float64(1), 1.0, np.int64(1)])
 def test_a_value_keeps_its_type_and_is_close_to_itself(value):
     arrived = across(value)
     assert type(arrived) is type(value)
