@@ -28,9 +28,11 @@ def cause_of_fix(result: ExerciseResult, tree: ast.Module, slips: Sequence[Slip]
     )
     # An edit that only moves lines or swaps variables may mend quite different things.
     is_vague = not any(removed or added for _, removed, added in fixes)
-    words = listed(sorted({each.words for each in slips}))
-    verb = "has" if are_certain(slips) else "may have"
-    return cause_of(f"Their code {verb} {words}.", fixes, is_vague and result.behaviour)
+    if are_certain(slips):
+        heading = f"Their code has {listed(sorted({each.words for each in slips}))}."
+    else:
+        heading = f"Their repair {listed(sorted({each.deed for each in slips}))}."
+    return cause_of(heading, fixes, is_vague and result.behaviour)
 
 
 def of_students(message: str) -> str:

@@ -43,7 +43,7 @@ class Solution:
             key = key_of([name, [packer.pack(each) for each in args], keywords])
         except (NoCodec, TooLarge):
             return function(*args, **kwargs)
-        # One of many right answers may be drawn at random. The rehearsal shows whether that matters.
+        # A free answer may be drawn at random. The rehearsal shows whether a check can tell.
         terms = self.__pure.get(name)
         if key in self.__answers and terms and not (self._is_learning and terms.many_answers):
             return packer.unpack(self.__answers[key])

@@ -50,8 +50,8 @@ def test_faults_that_hide_each_other_are_mended_together_and_each_is_named(tutor
     body = "for n in range(1, len(seq)):\n    if seq[n] == x:\n        return n + 1\nreturn -1"
     repair = tutor("position", body, repair=True).repair
     assert "for n in range(" in repair.code and tutor("position", body, repair.code).score == 2
-    assert "a term too many" in " ".join(edit.slip for edit in repair.edits)
-    assert all(edit.slip.startswith("perhaps ") for edit in repair.edits)
+    assert "removes a term" in " ".join(edit.slip for edit in repair.edits)
+    assert all(edit.slip.startswith("the repair ") for edit in repair.edits)
 
 
 def test_a_helper_is_repaired(tutor):

@@ -53,9 +53,11 @@ class Patch:
             numbers: list[float] = [number for number, _ in old[hunk[0] : hunk[1]]]
             return min(abs(each - line) for each in numbers or [old[hunk[0]][0] - 0.5])
 
-        words = defaultdict[tuple[int, ...], list[str]](list)
+        words, is_certain = defaultdict[tuple[int, ...], list[str]](list), are_certain(slips)
         for slip in slips:
-            words[min(hunks, key=partial(distance, line=slip.line))].append(slip.words)
+            words[min(hunks, key=partial(distance, line=slip.line))].append(
+                slip.words if is_certain else slip.deed
+            )
         # Lines that only move along with a change are shown with it.
         starts = [0, *[n for n, hunk in enumerate(hunks) if hunk in words][1:], len(hunks)]
         for run in (hunks[start:end] for start, end in pairwise(starts)):
@@ -64,7 +66,7 @@ class Patch:
             before = self._listing.lines[first - 1 : old[j - 1][0]] if j > i else []
             place = Place(self._listing.file, first, self._listing.label(first))
             said = ", and ".join(dict.fromkeys(each for hunk in run for each in words[hunk]))
-            said = said if are_certain(slips) else f"perhaps {said}"
+            said = said if is_certain else f"the repair {said}"
             yield Edit(place, said, "\n".join(before), "\n".join(new[k:m]))
 
     def _lines(self, node: Any, indent: str, keyword: str = "if") -> list[str]:

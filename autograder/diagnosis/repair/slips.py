@@ -1,6 +1,7 @@
 """Say what kind of slip a change mends. The words come from the change alone, so they are true."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from autograder.diagnosis.trees import callee
 
 MOST_IN_A_LINE = 2
 """With more changes than this, it is the line as a whole that is wrong."""
-MOST_CERTAIN = 3
+MOST_CERTAIN = 2
 """In a repair with more changes, some may only suit the others, and mend no slip of their own."""
 
 _LINES = {ast.Return: "`return`", ast.Break: "`break`", ast.Continue: "`continue`"}
@@ -24,6 +25,12 @@ _STEPS |= {ast.Subscript: "index or slice", ast.List: "pair of list brackets"}
 _STEPS |= {ast.MatMult: "factor", ast.FloorDiv: "division"}
 _PLACES = {"test": "condition", "iter": "sequence to loop over", "slice": "index or slice"}
 _PLACES |= {"func": "function", "op": "operator", "ops": "comparison", "args": "argument"}
+_DEEDS = {
+    "a missing (.+)": "adds",
+    "an? (.+) (?:too many|that doesn't belong there)": "removes",
+    "(?:a|the) wrong (.+)": "changes",
+    "a (line) (?:in the wrong place|that is indented wrongly)": "moves",
+}
 
 
 class Slip(NamedTuple):
@@ -31,6 +38,14 @@ class Slip(NamedTuple):
     """A new line is halfway between two of the student's."""
     words: str
     change: Change
+
+    @property
+    def deed(self) -> str:
+        """What the repair does here, which is true even if the student's line had no fault."""
+        for pattern, verb in _DEEDS.items():
+            if found := re.fullmatch(pattern, self.words):
+                return f"{verb} {_with_article(found[1])}"
+        return "changes a line" if self.change.old else "adds a line"
 
 
 def slips_of(difference: Difference) -> list[Slip]:
