@@ -29,8 +29,9 @@ from benchmarks.contenders import (
     timed,
 )
 from benchmarks.floor import floor
+from benchmarks.term import grade_a_term
 
-Table = Literal["marks", "repairs", "floor", "examples", "attempts", "waits"]
+Table = Literal["marks", "repairs", "floor", "examples", "attempts", "waits", "term"]
 Row = dict[str, str]
 
 EXAMPLES = Path(__file__).parents[1] / "examples/reference"
@@ -58,7 +59,7 @@ def main(
     students
         The size of each class.
     large
-        The size of each class in the table of the floor.
+        The size of each class in the tables of the floor and the term.
     sample
         How many of a class otter and pytest are timed on. Each four hold every kind.
     attempts
@@ -160,6 +161,13 @@ class _Bench:
             marking = otter_run(package, _first(modules, self._sample), self._new())
             seconds = marking.seconds_each * core_count()
             yield {"Wait": f"`otter run` with {title}", "Seconds": f"{seconds:.2f}"}
+
+    def term(self) -> Iterator[Row]:
+        assignment, course = self._course[0], self._new()
+        grade_a_term(assignment, self._class(assignment, 8), self._large, course)
+        for title in ("first run", "second run"):
+            run = timed(BIN / "autograder", "term", "grades", "--out", "term", cwd=course)
+            yield {"`autograder term`": title, "Seconds": f"{run.seconds:.1f}"}
 
     def _race(
         self, assignment: Assignment, modules: Modules, rivals: list[str], *, repairs: bool = False
