@@ -14,6 +14,7 @@ from autograder.course.scaffold import start_assignment
 from autograder.grading.cases import independent_draws, record_cases
 from autograder.intake.submission import Submission
 from autograder.runs.grader import Grader
+from autograder.runs.pool import record_in_parallel
 from tests.writing import write_assignment
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -23,8 +24,11 @@ os.environ.setdefault("COLUMNS", "120")
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
+    """Parallel workers share it, so that each assignment's cases are recorded once."""
+    folder = tmp_path_factory.getbasetemp()
+    folder = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XDG_CACHE_HOME", str(folder / "cache"))
         yield
 
 
@@ -49,7 +53,7 @@ def graders(assignments):
         @cache
         def grader(name):
             assignment = assignments(name)
-            return stack.enter_context(Grader(assignment, record_cases(assignment)))
+            return stack.enter_context(Grader(assignment, record_in_parallel(assignment)))
 
         yield grader
 
