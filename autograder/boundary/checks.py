@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from dis import opmap
 from functools import lru_cache
 from types import CodeType, FunctionType
 from typing import Any, TypeVar
@@ -36,12 +37,12 @@ def body_of(test: Any) -> Any:
 
 @lru_cache(maxsize=1000)
 def names_in(body: FunctionType) -> frozenset[str]:
-    """The attributes and globals that a check mentions, in the helpers of its file too."""
+    """The attributes, globals and `is` that a check mentions, in the helpers of its file too."""
     names, unread = set[str](), [body.__code__]
     while unread:
         code = unread.pop()
         helpers = [body.__globals__.get(name) for name in set(code.co_names) - names]
-        names.update(code.co_names)
+        names.update(code.co_names, ["is"] * (opmap["IS_OP"] in code.co_code[::2]))
         unread += [each for each in code.co_consts if isinstance(each, CodeType)]
         unread += [
             each.__code__

@@ -17,7 +17,7 @@ from autograder.boundary.origins import Origins
 from autograder.boundary.peer import Notes, Peer, Request
 from autograder.boundary.randomness import global_states, is_seeded, set_global_states
 from autograder.boundary.transcript import Flaw, Observation, snapshot
-from autograder.values.packer import ATOMS, REFERENCE, Packed, Packer
+from autograder.values.packer import ATOMS, REFERENCE, Packed, Packer, same
 from autograder.values.placeholders import UNKNOWN, is_opaque
 
 _AWAITED_BY_PYTHON = {"getattr": "builtins:AttributeError", "next": "builtins:StopIteration"}
@@ -178,6 +178,9 @@ class Conversation(Peer):
             answer = self.answers.fitted(answer, like, call, is_free=is_free)
         if like is not UNKNOWN and has_handles:
             answer = self.answers.sealed(answer, like, call)
+        if "is" in notes and "is" in self.answers.mentions and answer is sent:
+            own = (each for n, each in enumerate(values) if n == notes["is"] and same(each, sent))
+            answer = next(own, answer)  # an argument came back itself, and the check may ask
         return self.present(number, answer, sent, call)
 
     def _expect(self, call: Observation, step: Step) -> Expectation:

@@ -100,10 +100,12 @@ class Host(Peer):
             answer = self._perform_in_full(subject, request, values, notes)
         self._answers[step] = answer
         for position, each in enumerate(packed):
-            if type(each) is list and self._has_changed(
-                values[position], each, before[position] if before else None
-            ):
+            if type(each) is not list:
+                continue
+            if self._has_changed(values[position], each, before[position] if before else None):
                 notes.setdefault("changed", []).append(position)
+            elif values[position] is answer:
+                notes["is"] = position
         return answer
 
     def _has_changed(self, value: Any, packed: Packed, before: bytes | None) -> bool:

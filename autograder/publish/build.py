@@ -5,12 +5,11 @@ from pathlib import Path
 from autograder.course.assignment import Assignment
 from autograder.errors import Refusal
 from autograder.files import write_whole
-from autograder.grading.cases import record_cases
 from autograder.publish.archive import inside, zipped
 from autograder.publish.generated import refresh
 from autograder.publish.handout import handout_files
 from autograder.publish.package import package_files
-from autograder.runs.pool import require_full_marks
+from autograder.runs.pool import record_in_parallel, require_full_marks
 
 
 def build_assignment(assignment: Assignment, out: Path) -> dict[Path, str]:
@@ -18,7 +17,7 @@ def build_assignment(assignment: Assignment, out: Path) -> dict[Path, str]:
     name, folder = assignment.name, handout_folder(assignment)
     if folder and out.resolve().is_relative_to(folder.parent):
         raise Refusal(f"{out} is for students, and one zip holds the solution. Give another --out.")
-    handout, cases = handout_files(assignment), record_cases(assignment)
+    handout, cases = handout_files(assignment), record_in_parallel(assignment)
     require_full_marks(assignment, cases, isolated=False)
     package = package_files(assignment, cases)
     handout_zip, package_zip = out / f"{name}-handout.zip", out / f"{name}-autograder.zip"

@@ -218,3 +218,14 @@ def test_a_solution_that_draws_at_random_still_varies_within_a_check(toy):
     """
     grade = toy(right, checks, {"draw": "many_answers = true"})
     assert [grade(code).score for code in (right, "def draw(n):\n    return 0")] == [10, 0]
+
+
+@pytest.mark.parametrize(
+    ("value", "copy"),
+    [("[1, 2]", "list(items)"), ("np.ones(2)", "items + 0"), ("{'a': [1]}", "dict(items)")],
+)
+def test_a_check_sees_whether_an_argument_came_back_itself(toy, value, copy):
+    body = f"a = {value}\nb = student.fresh(items=a)\nassert b is not a\nassert_close(b, a)"
+    right = f"def fresh(items):\n    return {copy}"
+    grade = toy(right, [("fresh", body)], {"fresh": ""})
+    assert [grade(code).score for code in (right, right.replace(copy, "items"))] == [10, 0]

@@ -11,11 +11,11 @@ import pytest
 from autograder.course.locations import assignments_in, bundled_course
 from autograder.course.reader import read_assignment
 from autograder.files import write_whole
-from autograder.grading.cases import record_cases
 from autograder.publish.archive import zipped
 from autograder.publish.handout import handout_files, handout_in_memory
 from autograder.publish.package import package_files
 from autograder.publish.shipped.checker import Checker
+from autograder.runs.pool import record_in_parallel
 from tests.publish.shop import SHOP
 
 CLAMP = {
@@ -171,7 +171,7 @@ def packages(tmp_path_factory):
     @cache
     def package(assignment):
         path = tmp_path_factory.mktemp("package") / "autograder.zip"
-        path.write_bytes(zipped(package_files(assignment, record_cases(assignment))))
+        path.write_bytes(zipped(package_files(assignment, record_in_parallel(assignment))))
         return path
 
     return package
