@@ -24,8 +24,8 @@ WORK_OF_A_NODE = 40
 WORK_OF_AN_EDIT = 45
 WORK_OF_A_RUN = 7
 WORK_OF_A_STEP = 0.4
-WEIGHTS = {"numpy": 7, "scipy": 40, "torch": 20, "pandas": 100}
-"""How much dearer a run or a step is with a library's values."""
+WEIGHTS = {"numpy": 7, "scipy": 40, "torch": 20, "pandas": 100, "def ": 25}
+"""How much dearer a run or a step is with a library's values, or with a check's callbacks."""
 
 _IN_THE_SANDBOX = ("trees", "meter", "likeness", "repair.trials")
 _LOADER = """
@@ -67,6 +67,11 @@ class Bench:
     def hopefuls(self) -> int:
         """How many of a round's edits go to the checks, although they miss some probe."""
         return 25 if self._has_many_answers or not self.probes else 1
+
+    @property
+    def edits_at_once(self) -> int:
+        """Few enough to end within the time for one call, which a slow machine would miss."""
+        return EDITS_IN_A_SCHEMA // max(1, self.weight // 4)
 
     def learn(self, verdicts: Iterable[Verdict], count: int, *, only_failing: bool = False) -> None:
         """Take some of these calls as probes."""

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from autograder.diagnosis.repair import expressions, prompts, statements
-from autograder.diagnosis.repair.bench import EDITS_IN_A_SCHEMA, Bench
+from autograder.diagnosis.repair.bench import Bench
 from autograder.diagnosis.repair.drafts import Draft, Edit
 from autograder.diagnosis.repair.grafts import grafts
 from autograder.diagnosis.repair.models import Models
@@ -130,9 +130,10 @@ class Search:
 
     def _screened(self, survey: Survey, round_: int) -> list[tuple[Edit, float, int]]:
         edits, found = self._edits(survey, round_), list[tuple[Edit, float, int]]()
-        while self._bench.work < self._work and (batch := list(islice(edits, EDITS_IN_A_SCHEMA))):
-            found += self._bench.screen(survey, batch, is_lenient=not round_)
-        return sorted(found, key=lambda each: -each[1])[: 6 * BEAM + self._bench.hopefuls]
+        bench = self._bench
+        while bench.work < self._work and (batch := list(islice(edits, bench.edits_at_once))):
+            found += bench.screen(survey, batch, is_lenient=not round_)
+        return sorted(found, key=lambda each: -each[1])[: 6 * BEAM + bench.hopefuls]
 
     def _take(
         self, draft: Draft, found: list[tuple[Edit, float, int]], survey: Survey, round_: int
