@@ -8,7 +8,7 @@ from types import ModuleType
 
 from autograder.course.declarations import Plot
 from autograder.course.definitions import Kind
-from autograder.course.locations import PROVIDED
+from autograder.course.locations import PROVIDED, module_name, packages_of
 from autograder.course.outline import Outline, Task
 from autograder.course.places import run_to_places
 from autograder.course.stub import Stub
@@ -123,8 +123,9 @@ class Assignment:
     @property
     def provided(self) -> dict[str, str]:
         """The texts of the provided modules, by the names that they are imported by."""
-        paths = {Path(file): text for file, text in self.workspace.texts.items()}
-        return {path.stem: text for path, text in paths.items() if path.parent.name == PROVIDED}
+        texts = self.workspace.texts.items()
+        modules = {module_name(f): text for f, text in texts if f.startswith(f"{PROVIDED}/")}
+        return dict.fromkeys(sorted(packages_of(modules)), "") | modules
 
     @property
     def given(self) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """Where assignments are: a folder, the course of the current directory, or the bundled course."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from autograder.errors import Refusal
@@ -48,3 +49,14 @@ def find_assignment(name: str) -> Path:
 def find_assignments(name: str | None) -> list[Path]:
     """The named assignment, or else all those of the course."""
     return [find_assignment(name)] if name else assignments_in(local_course() or bundled_course())
+
+
+def module_name(file: str) -> str:
+    """By which one of an assignment's files is imported."""
+    path = file.removeprefix(f"{PROVIDED}/").removesuffix(".py")
+    return path.removesuffix("/__init__").replace("/", ".")
+
+
+def packages_of(modules: Iterable[str]) -> set[str]:
+    """All that hold some modules, directly or not."""
+    return {name.rsplit(".", n + 1)[0] for name in modules for n in range(name.count("."))}

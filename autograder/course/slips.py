@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
 
-from autograder.course.locations import OUTLINE_FILE
+from autograder.course.locations import OUTLINE_FILE, module_name
 from autograder.errors import Refusal
 
 _TAKEN_NAMES = sys.stdlib_module_names | {
@@ -42,7 +42,8 @@ def refuse_clashes(folder: Path, modules: Collection[str], libraries: Collection
     """Each of an assignment's modules is imported by its file's name."""
     taken = {*_TAKEN_NAMES, *libraries}
     for file in modules:
-        if (name := Path(file).stem) in taken:
+        name = module_name(file)
+        if name in taken or name.partition(".")[0] in {*_TAKEN_NAMES, *libraries}:
             raise Refusal(f"{folder / file} would hide another module `{name}`. Rename it.")
         taken.add(name)
 

@@ -14,10 +14,10 @@ from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from multiprocessing.util import Finalize
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from types import ModuleType
 
-from autograder.course.locations import DATA, PROVIDED
+from autograder.course.locations import DATA, PROVIDED, module_name, packages_of
 from autograder.course.slips import refuse_slips
 from autograder.errors import Refusal
 from autograder.files import decode
@@ -43,7 +43,10 @@ class Workspace(MetaPathFinder, Loader):
             path.write_bytes(data)
         self.texts = {file: decode(data) for file, data in files.items() if _is_module(file)}
         """Of the modules, by file."""
-        self._files = {PurePosixPath(file).stem: file for file in self.texts}
+        self._files = {module_name(file): file for file in self.texts}
+        self._packages = packages_of(self._files)
+        self.names = {*self._files, *self._packages}
+        """All that it offers to import."""
         self._modules: dict[str, ModuleType] = {}
         self._edits: dict[str, Edit] = {}
         self._original: Workspace | None = None
@@ -59,7 +62,7 @@ class Workspace(MetaPathFinder, Loader):
         if sys.meta_path[0] is self:
             yield
             return
-        outer = {name: sys.modules.pop(name) for name in self._files if name in sys.modules}
+        outer = {name: sys.modules.pop(name) for name in self.names if name in sys.modules}
         sys.modules.update(self._modules)
         sys.meta_path.insert(0, self)
         try:
@@ -67,7 +70,7 @@ class Workspace(MetaPathFinder, Loader):
                 yield
         finally:
             sys.meta_path.remove(self)
-            for name in self._files:
+            for name in self.names:
                 sys.modules.pop(name, None)
             sys.modules.update(outer)
 
@@ -77,7 +80,7 @@ class Workspace(MetaPathFinder, Loader):
         self._edits = {file: edit} if edit else {}
         with self.entered(), redirect_stdout(io.StringIO()):
             try:
-                return import_module(PurePosixPath(file).stem)
+                return import_module(module_name(file))
             except Refusal:
                 raise
             except (Exception, SystemExit) as error:
@@ -87,7 +90,7 @@ class Workspace(MetaPathFinder, Loader):
         """The same place, with other texts for some modules. Those run afresh."""
         other = copy(self)
         other._original, other.texts = self, {**self.texts, **texts}  # the original owns `home`
-        other._modules = {n: m for n, m in self._modules.items() if self._files[n] not in texts}
+        other._modules = {n: m for n, m in self._modules.items() if self._files.get(n) not in texts}
         return other
 
     def parse(self, file: str) -> ast.Module:
@@ -98,11 +101,14 @@ class Workspace(MetaPathFinder, Loader):
             raise _unreadable(path, error) from None
 
     def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in self._files else None
+        is_package = name in self._packages
+        return ModuleSpec(name, self, is_package=is_package) if name in self.names else None
 
     def exec_module(self, module: ModuleType) -> None:
         """Its `assert`s hold even under `python -O`."""
-        file = self._files[module.__name__]
+        if not (file := self._files.get(module.__name__)):  # a package without `__init__.py`
+            self._modules[module.__name__] = module
+            return
         path, tree = self.folder / file, self.parse(file)
         if not self._original:
             refuse_slips(path, tree, self.texts[file])
@@ -128,7 +134,7 @@ def locate_error(error: BaseException, folder: Path, fallback: str) -> str:
 
 
 def _is_module(file: str) -> bool:
-    return file.endswith(".py") and file.rpartition("/")[0] in ("", PROVIDED)
+    return file.endswith(".py") and ("/" not in file or file.startswith(f"{PROVIDED}/"))
 
 
 def _unreadable(path: Path, error: Exception) -> Refusal:

@@ -45,6 +45,10 @@ Trial = Callable[[Assignment], Mapping[str, str]]
 """Grades the solution. Gives the checks that it fails, by name, each with the reason."""
 
 _OUT_OF_SIGHT = "a check can't see the files and plots that students make"
+_RUNS_AN_ANSWER = "it could run a student's answer as code, outside the sandbox"
+_EVALUATES = re.compile(
+    r"(builtins\.)?(eval|exec)|(\w*pickle|dill|marshal)\.loads|yaml\.(unsafe_)?load|(.*\.)?sympify"
+)
 _NOTHING_MADE = "the solution makes nothing for it to test"
 _NOTEBOOK_TOOLS = {"IPython", "ipywidgets", "nbgrader", "otter", "pip", "pytest", "requests"}
 
@@ -79,6 +83,7 @@ def convert(notebook: Path, folder: Path, seed: int, trial: Trial) -> Conversion
     }
     cells = {t.cell for part in original.parts if isinstance(part, Tested) for t in part.tests}
     omitted = {check: _OUT_OF_SIGHT for check in checks if _looks_elsewhere(check, run.written)}
+    omitted |= {check: _RUNS_AN_ANSWER for check in checks if _runs_an_answer(check)}
     while True:
         drafts = drafts_of([each for each in checks if each not in omitted], run.working, flow)
         names = check_names(drafts)
@@ -123,7 +128,20 @@ def _looks_elsewhere(check: Translation, written: set[str]) -> bool:
     code = "\n".join([check.body, *(each.text for each in check.helpers)])
     asks_nobody = not check.reads and check.imports and re.search(r"(?i)plot|fig|file", code)
     sees_plots = re.search(r"\b(gca|gcf|get_fignums)\(", code)
-    return bool(asks_nobody or sees_plots) or any(name in code for name in written)
+    unread = written.difference(check.placed.tested.writes)
+    return bool(asks_nobody or sees_plots) or any(name in code for name in unread)
+
+
+def _runs_an_answer(check: Translation) -> bool:
+    """Checks run in the grader, so `eval(student.formula)` would too."""
+    trees = [ast.parse(check.body), *(each.node for each in check.helpers)]
+    return any(
+        _EVALUATES.fullmatch(ast.unparse(node.func))
+        and not all(isinstance(each, ast.Constant) for each in node.args[:1])
+        for tree in trees
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Call)
+    )
 
 
 def _omissions(omitted: Mapping[Translation, str]) -> Iterator[Note]:
@@ -153,7 +171,7 @@ def _libraries(flow: Flow, home: Workspace) -> list[str]:
         with suppress(Refusal):
             trees.append(home.parse(file))
     names = {"numpy", *(module for tree in trees for _, module in imported_modules(tree))}
-    names -= {*sys.stdlib_module_names, *_NOTEBOOK_TOOLS, *(Path(file).stem for file in home.texts)}
+    names -= {*sys.stdlib_module_names, *_NOTEBOOK_TOOLS, *home.names}
     return sorted(name for name in names if (spec := find_spec(name)) and spec.origin)
 
 

@@ -33,6 +33,8 @@ class Code:
     """What students get. None if a question holds that."""
     secret: frozenset[int] = frozenset()
     """The numbers of the lines that are solutions."""
+    follows: range = range(0)
+    """The cells whose calls it depends on, though it reads none of their names."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +67,8 @@ class Tested:
     known_as: tuple[str, ...]
     tests: tuple[Test, ...]
     all_or_nothing: bool = False
+    writes: tuple[str, ...] = ()
+    """The files that students save, and that its tests read."""
 
 
 @dataclass(frozen=True, eq=False)

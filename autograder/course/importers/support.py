@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -56,15 +56,20 @@ class Support:
                     cell.source = cell.source.replace(f"attachment:{spelling}", path)
 
 
-def support_of(original: Original, cells: list[Any], folder: Path) -> Support:
-    """What the tool would hand out, and whatever else the notebook names."""
+def support_of(
+    original: Original, cells: list[Any], folder: Path, asked: Collection[str] = ()
+) -> Support:
+    """What the tool would hand out, and whatever else the notebook names.
+
+    A copy of a file that students are `asked` to write would give the answer away.
+    """
     whole = "\n".join(cell.source for cell in cells)
     support, paths = Support(), dict[str, Path]()
     listed, hidden = (
         {PurePosixPath(name).as_posix() for name in names}
         for names in (original.files, original.hidden_files)
     )
-    entries = _entries(folder, whole)
+    entries = {name: path for name, path in _entries(folder, whole).items() if name not in asked}
     shown = _with_modules(_without_hidden_tests(original), entries)
     whole = _with_modules(whole, entries)
     for entry, top in entries.items():
@@ -75,12 +80,14 @@ def support_of(original: Original, cells: list[Any], folder: Path) -> Support:
                 name != entry and path.name in whole and path.name not in shown
             )
             is_wanted = is_named and (name == entry or path.name in whole or not listed)
-            if is_listed or is_hidden or is_wanted:
+            if name != entry and name.endswith(".py") and _imports(shown, entry) and not is_hidden:
+                paths[f"{PROVIDED}/{name}"] = path
+            elif is_listed or is_hidden or is_wanted:
                 is_hidden = not is_listed and (is_hidden or is_unshown)
                 paths[_new_path(name, is_hidden)] = path
                 old = name if is_hidden else entry
                 support.moves[old] = old if old.endswith(".py") else _new_path(old, is_hidden)
-    support.notes += _remarks(folder, listed | hidden, support.moves, whole)
+    support.notes += _remarks(folder, listed | hidden, support.moves)
     size = sum(path.stat().st_size for path in paths.values())
     if len(paths) > MOST_FILES or size > MOST_MEGABYTES * 2**20:
         raise Refusal(f"The notebook has more than {MOST_FILES:,} files, or {MOST_MEGABYTES} MB.")
@@ -113,14 +120,12 @@ def _with_modules(text: str, entries: dict[str, Path]) -> str:
     return text
 
 
-def _remarks(folder: Path, listed: set[str], moves: dict[str, str], text: str) -> Iterator[Note]:
+def _remarks(folder: Path, listed: set[str], moves: dict[str, str]) -> Iterator[Note]:
     for name in sorted(name for name in listed if not (folder / name).exists()):
         yield Note(0, f"The file `{name}` isn't beside the notebook.")
     for old, new in moves.items():
         if old.startswith(".."):
             yield Note(0, f"`{old}` is now `{new}`. Work that reads the old path fails.")
-        elif (folder / old).is_dir() and _imports(text, old):
-            yield Note(0, f"The package `{old}` can't be imported: {PROVIDED}/ holds only modules.")
 
 
 def _without_hidden_tests(original: Original) -> str:

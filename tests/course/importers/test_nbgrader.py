@@ -1,5 +1,6 @@
 import pytest
 
+from autograder.publish.handout import handout_files
 from tests.course.importers.sources import WALKS, code, filled, marks, prose, role, save
 
 STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
@@ -202,4 +203,24 @@ def test_work_may_do_without_a_helper_that_no_test_names(imported, tmp_path):
     )
     grader = imported(source)
     for answer, score in (("trails = list(map(str.strip, raw))", 1), ("trails = raw", 0)):
+        assert grader.grade(filled([given, code(answer)], {})).score == score
+
+
+@pytest.mark.parametrize("has_init", [False, True])
+def test_a_package_beside_the_notebook_is_provided(imported, tmp_path, has_init):
+    source = save(
+        tmp_path / "walks.ipynb",
+        given := code("from kit.units import MILE"),
+        role(code("km = 2 * MILE"), "km", solution=True),
+        role(code("assert km / MILE == 2"), "far", grade=True, points=1),
+    )
+    (tmp_path / "kit").mkdir()
+    (tmp_path / "kit/units.py").write_text("MILE = 1.6")
+    if has_init:
+        (tmp_path / "kit/__init__.py").touch()
+    grader = imported(source)
+    files = handout_files(grader.assignment)
+    assert files["kit/units.py"] == b"MILE = 1.6"
+    assert b"kit" not in files["requirements.txt"]
+    for answer, score in (("km = MILE + MILE", 1), ("km = MILE = 2", 0)):
         assert grader.grade(filled([given, code(answer)], {})).score == score
