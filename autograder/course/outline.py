@@ -15,6 +15,7 @@ from autograder.course.toml_lines import Slip, TomlFile
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 ExerciseName = Annotated[str, Meta(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)?$")]
 DottedName = Annotated[str, Meta(pattern=r"^[^\W\d]\w*(\.[^\W\d]\w*)*$")]
+FileName = Annotated[str, Meta(pattern=r"^[\w-][\w .-]*\Z")]
 Table = TypeVar("Table", bound=Struct)
 Points = Annotated[float, Meta(ge=0, le=10_000)]
 Positive = Annotated[float, Meta(gt=0, le=10_000)]
@@ -53,6 +54,8 @@ class Task(_Table, frozen=True):
     """One failed check costs all of its points."""
     sets: tuple[DottedName, ...] = ()
     """The names that it binds or changes, if `name` is only the label of its section."""
+    writes: tuple[FileName, ...] = ()
+    """Files that it saves. Checks get the bytes of `a.csv` in the variable `saved_a_csv`."""
     known_as: tuple[str, ...] = ()
     """Its names in the notebook that it was imported from."""
 

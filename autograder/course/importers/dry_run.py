@@ -1,9 +1,7 @@
 """Run the solution once, to see what of it works here and what its tests expect."""
 
-import ast
 import io
 import os
-import re
 import time
 import warnings
 from collections.abc import Iterator
@@ -13,6 +11,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from autograder.course.importers.completion import complete
+from autograder.course.importers.file_tests import saved_by
 from autograder.course.importers.flow import Flow, Statement, imported_names
 from autograder.course.importers.original import Note, Original
 from autograder.course.importers.program import Placed, needed_for
@@ -21,7 +20,6 @@ from autograder.course.locations import DATA
 from autograder.course.workspace import Workspace
 
 _LONG_AGO = 10**9
-_SAVES = re.compile(r"\b(save\w*|dump|to_\w+|tofile)$")
 
 
 @dataclass
@@ -83,12 +81,7 @@ def _written(home: Workspace, flow: Flow) -> list[Path]:
 
 def _saved_by_solutions(flow: Flow) -> Iterator[str]:
     """A statement that only saves a file isn't run, since no name depends on it."""
-    for node in (n for each in flow.statements if each.has_secret for n in ast.walk(each.node)):
-        if isinstance(node, ast.Call):
-            arguments = [*node.args, *(each.value for each in node.keywords)]
-            texts = [str(each.value) for each in arguments if isinstance(each, ast.Constant)]
-            if _SAVES.search(ast.unparse(node.func)) or {"w", "wb"}.intersection(texts):
-                yield from texts
+    return (text for each in flow.statements if each.has_secret for text in saved_by(each.node))
 
 
 def is_importable(line: str, home: Workspace) -> bool:

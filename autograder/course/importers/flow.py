@@ -89,6 +89,7 @@ class Flow:
                 new = {
                     (used, at) for used in each.uses for at in (index, end if is_late else index)
                 }
+                new |= {(_calls_in(cell), index) for cell in getattr(each.owner, "follows", ())}
                 if each in self.drawing and each.code != RESEED:
                     new.add((_CHANCE, index))
                 waiting += new - seen
@@ -101,6 +102,8 @@ class Flow:
     def _touches(self, statement: Statement, name: str) -> bool:
         if name == _CHANCE:
             return statement in self.drawing
+        if name == _calls_in(statement.owner.cell):
+            return isinstance(statement.owner, Code) and "(" in statement.code
         return name in self.changes[statement] or "*" in statement.binds
 
     def _with_functions(self, statement: Statement) -> str:
@@ -134,6 +137,10 @@ class Flow:
         if code and self._generators:
             names |= self._generators & used_names(self._with_functions(statement))
         return (names - self.imported) | statement.binds
+
+
+def _calls_in(cell: int) -> str:
+    return f"<the effects of cell {cell}>"
 
 
 def imported_names(node: ast.AST) -> set[str]:

@@ -31,6 +31,7 @@ def outline_text(
             "points": round(sum(check.placed.test.points for check in draft.checks), 6),
             "time_limit": _time_limit(draft),
             "sets": draft.sets,
+            "writes": draft.tested.writes,
             "known_as": draft.tested.known_as,
             "all_or_nothing": draft.tested.all_or_nothing,
         }

@@ -76,12 +76,11 @@ def test_the_guides_property_catches_what_the_imported_example_lets_through(tmp_
 @pytest.mark.parametrize(
     ("saving", "is_there"),
     [
-        ("with open('n.txt', 'w') as file:\n    file.write('3')", False),
         ("name = 'n.txt'\nwith open(name, 'w') as file:\n    file.write('3')", True),
-        ("m = [n]\nnp.savetxt('n.txt', m)", True),
+        ("def keep():\n    np.savetxt('n.txt', [3])\n    return 3\nm = keep()", False),
     ],
 )
-def test_a_test_of_a_file_that_the_solution_writes_is_left_out(tmp_path, capsys, saving, is_there):
+def test_a_file_whose_maker_is_in_doubt_is_not_tested(tmp_path, capsys, saving, is_there):
     """A blank answer would pass it."""
     if is_there:
         (tmp_path / "n.txt").write_text("3")
@@ -92,3 +91,12 @@ def test_a_test_of_a_file_that_the_solution_writes_is_left_out(tmp_path, capsys,
     assert "1 of 2 tests carried over" in printed
     assert "can't see the files" in printed
     assert ("Students get `data/n.txt`" in printed) == is_there
+
+
+@pytest.mark.parametrize("test", ["eval(text) == 3", "exec(text) is None"])
+def test_no_answer_is_run_outside_the_sandbox(tmp_path, capsys, test):
+    cells = question("name: q2", "Add.", code("text = '1 + 2' # SOLUTION"), code(test, "True"))
+    import_(save(tmp_path / "a.ipynb", *SOLVED, *cells), name="walks")
+    printed = capsys.readouterr().out
+    assert "1 of 2 tests carried over" in printed
+    assert "outside the sandbox" in printed
