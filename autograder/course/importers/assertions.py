@@ -1,7 +1,9 @@
 """A test's saved output → assertions, with messages for the student."""
 
 import ast
+import builtins
 import re
+from collections.abc import Iterator
 
 from autograder.course.importers.original import Test
 from autograder.course.importers.snippets import edited, indented, quoted, text_of
@@ -34,10 +36,27 @@ def with_assertions(code: str, test: Test) -> str:
         if message
     ]
     code = edited(code, edits)
+    code = edited(code, [(each, "AssertionError") for each in _complaints(ast.parse(code))])
     if test.printed.strip():
         message = test.message and f", {quoted(test.message)}"
         return f"with assert_prints({quoted(test.printed)}{message}):\n{indented(code)}"
     return code
+
+
+def _complaints(node: ast.AST) -> Iterator[ast.Name]:
+    """The classes in `raise ValueError("…")` where nothing can catch it.
+
+    Students are shown the message of an assertion only.
+    """
+    match node:
+        case ast.Raise(ast.Call(ast.Name() as kind, [_], [])) if kind.id in vars(builtins):
+            yield kind
+        case ast.Module() | ast.If() | ast.For() | ast.While():
+            for each in ast.iter_child_nodes(node):
+                yield from _complaints(each)
+        case ast.Try():
+            for each in (*node.orelse, *(x for handler in node.handlers for x in handler.body)):
+                yield from _complaints(each)
 
 
 def _is_condition(node: ast.expr) -> bool:

@@ -224,3 +224,22 @@ def test_a_package_beside_the_notebook_is_provided(imported, tmp_path, has_init)
     assert b"kit" not in files["requirements.txt"]
     for answer, score in (("km = MILE + MILE", 1), ("km = MILE = 2", 0)):
         assert grader.grade(filled([given, code(answer)], {})).score == score
+
+
+def test_the_message_of_a_tests_own_exception_is_shown(imported, tmp_path):
+    test = """
+        try:
+            raise KeyError("caught")
+        except KeyError:
+            if len(legs) != 2:
+                raise ValueError("A walk has two legs.")
+    """
+    source = save(
+        tmp_path / "walks.ipynb",
+        role(code("legs = [3, 4]"), "legs", solution=True),
+        role(code(test), "counted", grade=True, points=1),
+    )
+    grader = imported(source)
+    right, wrong = (grader.grade(filled([code(f"legs = {x}")], {})) for x in ([1, 1], [1]))
+    assert (marks(right), marks(wrong)) == ({"legs": 1}, {"legs": 0})
+    assert "A walk has two legs." in wrong.exercises[0].failure.message
