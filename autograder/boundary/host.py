@@ -157,7 +157,9 @@ class Host(Peer):
         value = getattr(self.module, name)
         codec = self.codec_of(value)
         is_code = isinstance(value, type | ModuleType) or inspect.isroutine(value)
-        if type(value) not in ATOMS and not is_code and (codec is None or codec.holds_items):
+        has_objects = type(value) is np.ndarray and value.dtype == object  # as `plt.subplots` gives
+        may_be_shared = codec is None or codec.holds_items or has_objects
+        if type(value) not in ATOMS and not is_code and may_be_shared:
             if not self._copies:
                 self._undo.append(self._copies.clear)
             with suppress(Exception):  # not everything can be copied

@@ -8,6 +8,8 @@ from itertools import count
 
 from msgspec.structs import replace
 
+from autograder.course.saved_files import reading_of, variable_for
+from autograder.loading.figures import CLOSING, closing_lines
 from autograder.loading.makers import Place
 from autograder.loading.seeding import seeded_lines, seeding_code
 from autograder.loading.selection import Selection
@@ -32,9 +34,13 @@ class Assembler:
                 modules.append(Module(name, source.listing.file, (), same_as=self._names[source]))
                 continue
             statements = [*self._seedings(source, numbers)]
+            statements += [
+                Statement(next(numbers), line, CLOSING) for line in closing_lines(source, brief)
+            ]
             statements += [_statement(e, numbers) for e in source.statements if e in chosen]
             for exercise, place in places.items():
                 if place.file == source.listing.file:
+                    statements += _readings(brief.targets[exercise].writes, place, numbers)
                     names = tuple(sorted(self.selection.values_of(brief.targets[exercise])))
                     statements.append(Statement(next(numbers), place.line, keeps={exercise: names}))
             statements.sort(key=lambda each: each.line)
@@ -89,6 +95,13 @@ def with_values(program: Program, values: Sequence[tuple[Place, dict[str, bytes]
         statements = sorted([*module.statements, *added], key=lambda s: (s.line, bool(s.keeps)))
         modules.append(replace(module, statements=tuple(statements)))
     return replace(program, modules=tuple(modules))
+
+
+def _readings(files: Sequence[str], place: Place, numbers: Iterator[int]) -> Iterator[Statement]:
+    """A notebook from another tool's handout lacks these lines."""
+    for file in files:
+        code = marshal.dumps(compile(reading_of(file), "<saved>", "exec"))
+        yield Statement(next(numbers), place.line, code, (variable_for(file),))
 
 
 def _statement(each: Parsed, numbers: Iterator[int]) -> Statement:

@@ -34,6 +34,8 @@ class Target:
     forbid: tuple[str, ...] = ()
     works_on: frozenset[str] = frozenset()
     """For a variable, the given names and earlier answers that its question takes up."""
+    writes: tuple[str, ...] = ()
+    """The files that its checks read."""
 
     @property
     def is_variable(self) -> bool:
@@ -150,6 +152,7 @@ def _target(exercise: Exercise, assignment: Assignment, unclaimed: frozenset[str
         reads=unclaimed.union(exercise.reads).difference(names),
         marks=frozenset({task.name, *task.known_as}),
         forbid=task.forbid,
+        writes=task.writes,
         works_on=_works_on(exercise, assignment),
     )
 

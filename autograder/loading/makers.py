@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from autograder.loading.brief import Brief
 from autograder.loading.effects import Effects
+from autograder.loading.figures import drawn_into
 from autograder.loading.names import DEFINITIONS, IMPORTS, is_placeholder, root_name
 from autograder.loading.source import Source
 from autograder.loading.statements import Parsed
@@ -51,6 +52,9 @@ class Makers:
             for each in statements:
                 if any(map(_DRAWING.fullmatch, each.mentions)):
                     self.touched[each] |= {EVERYTHING}
+        for source in sources if functions is None else ():
+            for each, names in drawn_into(source, brief):
+                self.touched[each] |= names
         self.superseded = self._superseded_stubs(sources)
         self._makers: dict[str, list[Parsed]] = {}
         for source in sources:

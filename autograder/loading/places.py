@@ -44,6 +44,12 @@ class Places:
         own = max((mark for mark in marks if mark <= ends[0]), default=marks[0])
         return [own, *(line for line in (*marks, ends[0]) if line > own)]
 
+    def start(self, target: Target, place: int) -> int:
+        """The last line above its question: where another exercise was last checked."""
+        others = {m for each in self._brief.targets.values() for m in each.marks} - target.marks
+        first = min([place, *_lines(self._starts, target.marks)])
+        return max((line for line in _lines(self._checks, others) if line < first), default=0)
+
     def _ends(self, target: Target, start: int) -> list[int]:
         """Before the next question, which may begin above the first line that sets its names."""
         targets = list(self._brief.targets.values())

@@ -71,13 +71,16 @@ class Selection:
         called = self.brief.functions & target.reads.union(target.names)
         needed = self.for_functions.needed_by(called, functions) if called else set()
         if names := self.values_of(target):
-            needed |= self.for_values.needed_by(names, values)
+            saving = self._saving(target, values)
+            reads = names.union(*(each.reads for each in saving))
+            needed |= saving | self.for_values.needed_by(reads, values)
         return needed
 
     def steps_of(self, target: Target) -> list[Parsed]:
         """The statements that make or change a variable, down to its place."""
         place = self.places[target.name]
         steps = {each for name in target.names for each in self.for_values.of(name, place)}
+        steps |= self._saving(target, place)
         return [each for each in self.statements if each in steps]
 
     def last_step(self, target: Target) -> Parsed | None:
@@ -86,7 +89,17 @@ class Selection:
         last = {name: each for each in steps for name in each.binds.intersection(target.names)}
         blanks = sum(is_placeholder(each.node) for each in last.values())
         is_untouched = all(self.brief.awaits(each) for each in steps)
-        return None if not last or is_untouched or blanks == len(target.names) else steps[-1]
+        is_made = last or target.writes
+        return None if not is_made or is_untouched or blanks == len(target.names) else steps[-1]
+
+    def _saving(self, target: Target, place: Place | None) -> set[Parsed]:
+        """No name shows which statements write a file, so all of its question are run."""
+        if not (target.writes and place):
+            return set()
+        home = self.homes[target.name]
+        start = self.places_in(home).start(target, place.line)
+        own = (each for each in home.statements if start < each.first_line <= place.line)
+        return {e for e in own if not (e.is_the_handouts or e.in_prose or e.is_aside)}
 
     def _offered(self) -> set[str]:
         """The names that provided code may look up in the modules that it imports."""

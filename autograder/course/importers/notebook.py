@@ -8,6 +8,7 @@ from typing import Any
 
 import nbformat
 
+from autograder.course.importers.file_tests import asked_files, read_from_variables
 from autograder.course.importers.nbgrader_format import is_nbgrader, is_release, read_nbgrader
 from autograder.course.importers.nbgrader_settings import Settings, settings_for
 from autograder.course.importers.original import (
@@ -33,11 +34,14 @@ def read_original(path: Path) -> tuple[Original, Support]:
     """Its text has the paths that its files get."""
     cells = _cells(path)
     try:
-        support = support_of(_read(path, cells), cells, path.parent)
+        original = _read(path, cells)
+        asked = asked_files(original, path.parent)
+        support = support_of(original, cells, path.parent, asked)
         for number, cell in enumerate(cells, 1):
             cell.source = support.moved(cell.source)
             support.detach(number, cell)
         original = _read(path, cells)
+        read_from_variables(original, asked)
     except Malformed as slip:
         raise Refusal(f"{path}, cell {slip.args[0]}: {slip.args[1]}.") from None
     has_tests = any(isinstance(part, Tested) for part in original.parts)

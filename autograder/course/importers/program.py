@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 
 from autograder.course.definitions import Definition, set_names
+from autograder.course.importers.figures import with_own_figure
 from autograder.course.importers.flow import IMPORTS, Flow, Statement, free_names
 from autograder.course.importers.original import Code, Original, Test, Tested
 from autograder.course.importers.seeds import with_seeding
@@ -35,6 +36,7 @@ def read_program(original: Original) -> tuple[Flow, list[Placed]]:
         (test, part) for part in original.parts if isinstance(part, Tested) for test in part.tests
     ]
     cells = [part for part in original.parts if isinstance(part, Code)]
+    cells = [each for cell in cells for each in with_own_figure(cell)]
     owners: list[Code | Test] = [
         *(with_seeding(cells, original.seed) if original.seed else cells),
         *(test for test, _ in pairs),
