@@ -4,6 +4,7 @@ from pathlib import Path
 from random import Random
 
 from autograder.course.assignment import Assignment
+from autograder.files import write_whole
 from benchmarks.classes import Modules
 from benchmarks.contenders import BIN, timed
 
@@ -41,5 +42,4 @@ def grade_a_term(assignment: Assignment, modules: Modules, size: int, course: Pa
 
 
 def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
+    write_whole(path, text.encode())

@@ -40,12 +40,12 @@ def require_module_name(name: str) -> None:
 
 def refuse_clashes(folder: Path, modules: Collection[str], libraries: Collection[str]) -> None:
     """Each of an assignment's modules is imported by its file's name."""
-    taken = {*_TAKEN_NAMES, *libraries}
+    outside, own = {*_TAKEN_NAMES, *libraries}, set()
     for file in modules:
         name = module_name(file)
-        if name in taken or name.partition(".")[0] in {*_TAKEN_NAMES, *libraries}:
+        if name in own or not outside.isdisjoint((name, name.partition(".")[0])):
             raise Refusal(f"{folder / file} would hide another module `{name}`. Rename it.")
-        taken.add(name)
+        own.add(name)
 
 
 def unknown_bans(forbidden: Collection[str]) -> Iterator[str]:
